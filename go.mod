@@ -1,0 +1,3 @@
+module github.com/kvplay/kvplay
+
+go 1.26
