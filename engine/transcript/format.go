@@ -1,0 +1,234 @@
+package transcript
+
+// One walk over a reply both counts its lines and writes those inside a
+// window, so a page of a long reply costs little more than counting it.
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Style is a way to print replies. The zero Style is redis-cli on a terminal, in RESP2.
+type Style struct {
+	Protocol resp.Protocol
+	Raw      bool // as redis-cli prints into a pipe
+	UTF8     bool // show printable UTF-8 unescaped
+
+	plain bool // raw, and with no line break of redis-cli's own at the end
+}
+
+// For returns the style of the reply to a command: redis-cli prints a few, such as INFO, as they come.
+func (s Style) For(args []string) Style {
+	name, withSub := names(args)
+	switch withSub {
+	case "client list", "client info", "memory doctor", "memory malloc-stats",
+		"debug htstats", "debug htstats-key", "debug client-eviction", "proxy info":
+		s.plain = true
+	case "cluster info", "cluster nodes", "latency doctor":
+		s.plain = len(args) == 2
+	case "latency graph":
+		s.plain = len(args) == 3
+	default:
+		s.plain = name == "info" || name == "lolwut"
+	}
+	return s
+}
+
+// Format returns the lines of a reply, joined by line breaks.
+func (s Style) Format(r resp.Reply) string { return strings.Join(s.Lines(r), "\n") }
+
+// Lines returns every line of a reply.
+func (s Style) Lines(r resp.Reply) []string {
+	lines, _ := s.Window(r, 0, math.MaxInt)
+	return lines
+}
+
+// Window returns at most limit lines of a reply, after skipping some, and how many it has in all.
+func (s Style) Window(r resp.Reply, skip, limit int) (lines []string, total int) {
+	p := printer{Style: s, skip: skip, limit: limit}
+	p.reply(r)
+	return p.lines, p.total
+}
+
+type printer struct {
+	Style
+	skip, limit int
+	total       int    // lines ended so far
+	line        []byte // the line being written, if it is visible
+	lines       []string
+}
+
+func (p *printer) visible() bool { return p.total >= p.skip && len(p.lines) < p.limit }
+
+func (p *printer) write(s string) {
+	if p.visible() {
+		p.line = append(p.line, s...)
+	}
+}
+
+func (p *printer) pad(n int) {
+	for ; n > 0 && p.visible(); n-- {
+		p.line = append(p.line, ' ')
+	}
+}
+
+func (p *printer) endLine() {
+	if p.visible() {
+		p.lines = append(p.lines, string(p.line))
+		p.line = p.line[:0]
+	}
+	p.total++
+}
+
+// text writes a string that may hold line breaks.
+func (p *printer) text(s string) {
+	for {
+		line, rest, more := strings.Cut(s, "\n")
+		if !more {
+			p.write(line)
+			return
+		}
+		p.write(strings.TrimSuffix(line, "\r"))
+		p.endLine()
+		s = rest
+	}
+}
+
+func (p *printer) reply(r resp.Reply) {
+	switch {
+	case r.Kind() == resp.KindSequence:
+		for _, part := range r.Elems() {
+			p.reply(part)
+		}
+		return
+	case p.plain:
+		p.raw(r)
+		if r.IsError() || strings.HasSuffix(r.Text(), "\n") || r.Equal(resp.Bulk("")) || r.Equal(resp.Verbatim("")) {
+			return
+		}
+	case p.Raw:
+		p.raw(r)
+	case isInvalidation(r.In(p.Protocol)):
+		p.invalidation(r.Elems()[1].Elems())
+	default:
+		p.terminal(r, 0)
+	}
+	p.endLine()
+}
+
+func isInvalidation(r resp.Reply) bool {
+	elems := r.Elems()
+	return r.Kind() == resp.KindPush && len(elems) == 2 && elems[0].Text() == "invalidate" && elems[1].Kind() == resp.KindArray
+}
+
+func (p *printer) invalidation(keys []resp.Reply) {
+	p.write("-> invalidate: ")
+	for i, key := range keys {
+		if i > 0 {
+			p.write(", ")
+		}
+		p.text("'" + key.Text() + "'")
+	}
+}
+
+func (p *printer) raw(r resp.Reply) {
+	switch r = r.In(p.Protocol); r.Kind() {
+	case resp.KindInt:
+		p.write(strconv.FormatInt(r.Int(), 10))
+	case resp.KindBool:
+		p.scalar(r)
+	case resp.KindError:
+		p.write(r.Text())
+		p.endLine()
+	default:
+		p.text(r.Text())
+	}
+	for i, elem := range r.Elems() {
+		if r.Kind() == resp.KindMap && i%2 == 1 {
+			p.write(" ")
+		} else if i > 0 {
+			p.endLine()
+		}
+		p.raw(elem)
+	}
+}
+
+// terminal writes r from the current column, and leaves its last line open.
+func (p *printer) terminal(r resp.Reply, indent int) {
+	r = r.In(p.Protocol)
+	elems := r.Elems()
+	if len(elems) == 0 {
+		p.scalar(r)
+		return
+	}
+	mark, stride := ") ", 1
+	if r.Kind() == resp.KindMap {
+		mark, stride = "# ", 2
+	} else if r.Kind() == resp.KindSet {
+		mark = "~ "
+	}
+	count := len(elems) / stride
+	width := len(strconv.Itoa(count))
+	inner := indent + width + len(mark)
+	for i := range count {
+		if i > 0 {
+			p.endLine()
+			p.pad(indent)
+		}
+		if p.visible() {
+			index := strconv.Itoa(i + 1)
+			p.pad(width - len(index))
+			p.write(index)
+			p.write(mark)
+		}
+		p.terminal(elems[i*stride], inner)
+		if stride == 2 {
+			p.mapValue(elems[i*2+1], inner)
+		}
+	}
+}
+
+func (p *printer) mapValue(value resp.Reply, indent int) {
+	p.write(" => ")
+	if isTall(value) {
+		p.endLine()
+		p.pad(indent)
+	}
+	p.terminal(value, indent)
+}
+
+// isTall reports whether r has more than one entry at any depth.
+func isTall(r resp.Reply) bool {
+	elems := r.Elems()
+	if r.Kind() == resp.KindMap && len(elems) == 2 {
+		elems = elems[1:]
+	}
+	return len(elems) > 1 || len(elems) == 1 && isTall(elems[0])
+}
+
+// labels is what stands before a value's text on a terminal.
+var labels = [...]string{
+	resp.KindError: "(error) ", resp.KindInt: "(integer) ", resp.KindDouble: "(double) ",
+	resp.KindNil: "(nil)", resp.KindNilArray: "(nil)", resp.KindBigNumber: "(big number) ",
+	resp.KindArray: "(empty array)", resp.KindMap: "(empty hash)", resp.KindSet: "(empty set)", resp.KindPush: "(empty push)",
+}
+
+func (p *printer) scalar(r resp.Reply) {
+	if !p.visible() && r.Kind() != resp.KindVerbatim {
+		return
+	}
+	p.write(labels[r.Kind()])
+	switch r.Kind() {
+	case resp.KindBulk:
+		p.line = appendQuoted(p.line, r.Text(), p.UTF8)
+	case resp.KindInt:
+		p.line = strconv.AppendInt(p.line, r.Int(), 10)
+	case resp.KindBool:
+		p.write([...]string{"(false)", "(true)"}[r.Int()])
+	default:
+		p.text(r.Text())
+	}
+}
