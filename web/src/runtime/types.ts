@@ -1,0 +1,124 @@
+// What a page programs against. `openSandbox` in sandbox.ts returns a Sandbox at once: every
+// method may be called before the engine has arrived, and takes effect in order.
+
+/** A reply as a value. Bytes that are not UTF-8 stay bytes, and integers past 2^53 are BigInt. */
+export type Value = string | number | bigint | boolean | null | Uint8Array | Error | Value[] | Map<Value, Value>;
+
+export type Argument = string | number | bigint | Uint8Array;
+
+/** A remark of kvplay's own. `id` names its text in the message catalogue. */
+export interface Hint {
+  readonly id: string;
+  readonly args: readonly string[];
+  /** A corrected line for the prompt, or "". */
+  readonly offer: string;
+}
+
+/** `message` is what a subscriber or monitor receives. `notice` is kvplay speaking. */
+export type EntryKind = "command" | "comment" | "reply" | "error" | "message" | "notice";
+
+/** One item of the transcript. */
+export interface Entry {
+  /** Its place in `Sandbox.entries`. */
+  readonly index: number;
+  readonly kind: EntryKind;
+  /** The connection's name; "" is the default one. */
+  readonly connection: string;
+  /** For a command, the prompt it was typed at, such as "127.0.0.1:6379[2](TX)> ". */
+  readonly prompt: string;
+  /** For a notice, what happened, such as "stopped"; `text` says the same in English. */
+  readonly code: string;
+  /** With UTF-8 shown as text, and no final line break. Of a long reply, only the start. */
+  readonly text: string;
+  /** `text` with redis-cli's \xNN escapes, or "" if that is the same. */
+  readonly escaped: string;
+  /** When `text` is only the start of a reply, how many lines the whole has; otherwise 0. */
+  readonly lines: number;
+  readonly hints: readonly Hint[];
+  /** For the reply to a pasted line that came with its output, whether the two agree. */
+  readonly matches?: boolean;
+}
+
+export interface ConnectionState {
+  readonly name: string;
+  readonly prompt: string;
+  readonly db: number;
+  readonly blocked: boolean;
+  readonly subscribed: boolean;
+  readonly monitoring: boolean;
+  readonly inMulti: boolean;
+}
+
+/** The engine's download. `loading` comes again when a command first needs the full engine. */
+export type Loading =
+  | { readonly phase: "loading"; readonly loaded: number; readonly total: number }
+  | { readonly phase: "ready" }
+  | { readonly phase: "failed"; readonly reason: string };
+
+export interface State {
+  readonly loading: Loading;
+  /** Texts given to `submit` that have not begun to run. */
+  readonly queued: readonly { readonly text: string; readonly connection: string }[];
+  /** Whether there is something for `stop` to end. A blocked connection does not count. */
+  readonly running: boolean;
+  readonly connections: readonly ConnectionState[];
+  readonly paused: boolean;
+  /** The next expiry or timeout on the sandbox's clock, in Unix milliseconds. */
+  readonly deadline: number | null;
+  /** Changes whenever `look` might answer differently. */
+  readonly revision: number;
+  /** While the past is on view, the index of the command it follows (-1 for the start). */
+  readonly viewing: number | null;
+  /** Indexes of the replies that came out differently when the timeline replayed them. */
+  readonly differing: readonly number[];
+  /** Whether `revert` has a reset, undo or branch to take back. */
+  readonly revertible: boolean;
+}
+
+/** Entries from index `from` on are new: drop any shown from there, then add `entries.slice(from)`. */
+export type Listener = (from: number) => void;
+
+export interface Sandbox {
+  readonly state: State;
+  readonly entries: readonly Entry[];
+  /** Calls back after every change of `state` or `entries`. Returns the way to unsubscribe. */
+  subscribe(listener: Listener): () => void;
+
+  /**
+   * Runs a typed line or a whole paste; a connection is opened when first named. Resolves with the
+   * entries it made once the last is answered, or is stopped. It never rejects.
+   */
+  submit(text: string, connection?: string): Promise<readonly Entry[]>;
+  /** A window on the whole text of a long reply, or undefined once only its start is kept. */
+  lines(index: number, from: number, count: number, escaped?: boolean): string | undefined;
+  /** Asks about the data on view and changes nothing. The topics are in engine/console/look.go. */
+  look(topic: string, args?: readonly Argument[], connection?: string): Promise<Value>;
+
+  /** Ends the running command or script, drops what is queued, and keeps everything before. */
+  stop(): Promise<void>;
+  /** Ctrl-C: drops a connection's queued lines, and frees it if it is blocked or listening. */
+  interrupt(connection?: string): Promise<void>;
+  connect(name: string): Promise<void>;
+  disconnect(name: string): Promise<void>;
+
+  /** The sandbox's clock at this instant, or at the moment on view, in Unix milliseconds. */
+  now(): number;
+  pause(paused: boolean): Promise<void>;
+  /** Jumps ahead, and writes the `:wait` line that does the same into the transcript. */
+  advance(milliseconds: number): Promise<void>;
+
+  /** Points `look` at the data as the command at `index` left it; null returns to the present. */
+  seek(index: number | null): Promise<void>;
+  /** Drops all that came after the command at `index`, and goes on from there. */
+  branch(index: number): Promise<void>;
+  /** Drops the last command. */
+  undo(): Promise<void>;
+  /** Starts afresh. */
+  reset(): Promise<void>;
+  /** Takes back the latest reset, undo or branch. */
+  revert(): Promise<void>;
+
+  /** Tries again after `state.loading` has failed. */
+  retry(): void;
+  close(): void;
+}
