@@ -1,0 +1,42 @@
+// Package templates holds all of kvplay's markup.
+//
+// Pages are rendered on the server. What the browser adds later comes from
+// fragments: the same components, rendered empty inside <template> elements by
+// the asset build, which scripts clone and fill with text.
+package templates
+
+import (
+	"github.com/a-h/templ"
+
+	"github.com/kvplay/kvplay/internal/messages"
+)
+
+// Fragments returns the set of <template> elements that a script imports as
+// "fragments:NAME", or nil if there is no such set.
+func Fragments(name string) templ.Component {
+	switch name {
+	case "console":
+		return consoleFragments()
+	default:
+		return nil
+	}
+}
+
+// Label names an element by a message of the catalogue, as Say does for text.
+func Label(key string) templ.Attributes {
+	return templ.Attributes{"aria-label": messages.English(key), "data-label": key}
+}
+
+const favicon = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E" +
+	"%3Crect width='16' height='16' rx='4' fill='%230b7268'/%3E" +
+	"%3Cpath d='" + iconPrompt + "' fill='none' stroke='white' stroke-width='1.6'/%3E%3C/svg%3E"
+
+// Paths for Icon.
+const (
+	iconPrompt   = "M4 5l3 3-3 3M9 11h3"
+	iconClose    = "M4 4l8 8M12 4l-8 8"
+	iconUp       = "M8 13V3M4 7l4-4 4 4"
+	iconSplit    = "M2 3h12v10H2zM8 3v10"
+	iconReset    = "M2.5 2.5v3.5H6M2.8 6A5.5 5.5 0 1 1 2.5 8.5"
+	iconSettings = "M2 5h6m4 0h2M2 11h2m4 0h6M10 3a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM6 9a2 2 0 1 0 0 4 2 2 0 0 0 0-4z"
+)
