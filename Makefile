@@ -1,0 +1,79 @@
+# Every target fetches what it needs. Building takes Go, make and Node 20 or later.
+
+ADDR    ?= 127.0.0.1:8080
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+BINDIR  ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+GOLANGCI_LINT ?= .tools/golangci-lint
+
+LDFLAGS  = -s -w -X github.com/kvplay/kvplay/internal/cli.version=$(VERSION)
+WASM     = GOOS=js GOARCH=wasm
+NPM      = node_modules/.package-lock.json
+NODE_BIN = node_modules/.bin
+
+.PHONY: run build assets install test test-go test-wasm test-browser lint lint-go lint-web generate check-generated clean
+
+run: build
+	bin/kvplay serve -addr $(ADDR)
+
+# QUICK=1 skips compression and the download budget.
+build: assets
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/kvplay .
+
+assets: $(NPM)
+	go run ./web/build $(if $(QUICK),-quick)
+
+install: build
+	install -d '$(BINDIR)'
+	install bin/kvplay '$(BINDIR)/kvplay'
+	@echo 'installed $(BINDIR)/kvplay'
+
+test: test-go test-wasm test-browser
+
+test-go:
+	go test ./...
+
+# Go's WASM runner refuses a large environment, so it gets only PATH.
+# respserver needs real sockets.
+test-wasm:
+	$(WASM) go test -exec="env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" \
+		$$(go list ./engine/... | grep -v /respserver)
+
+# ARGS goes to Playwright, as in: make test-browser QUICK=1 ARGS=sandbox
+test-browser: build
+	node web/tests/harness/install-chromium.js
+	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
+
+lint: lint-go lint-web
+
+lint-go: $(filter .tools/%,$(GOLANGCI_LINT))
+	$(GOLANGCI_LINT) run ./...
+	$(WASM) $(GOLANGCI_LINT) run ./engine/... ./wasm/...
+	$(WASM) $(GOLANGCI_LINT) run --build-tags core --disable unused ./engine/... ./wasm/engine/...
+
+lint-web: $(NPM)
+	$(NODE_BIN)/oxlint --deny-warnings web
+	$(NODE_BIN)/tsc --strict
+
+generate:
+	go tool templ generate -path templates
+	go generate ./...
+	go mod tidy
+
+# Compares the files before and after, so it also works with uncommitted changes.
+CHECKSUMS = git ls-files -z --cached --others --exclude-standard | xargs -0 cksum | sort -k 3
+check-generated:
+	@mkdir -p .tools
+	@$(CHECKSUMS) > .tools/before-generate
+	$(MAKE) generate
+	@$(CHECKSUMS) | diff .tools/before-generate - || { echo 'These files were stale; commit what "make generate" wrote.'; exit 1; }
+
+clean:
+	rm -rf bin .tools web/dist/files web/dist/manifest.json
+
+$(NPM): package.json package-lock.json
+	@command -v npm >/dev/null || { echo 'Building kvplay needs Node 20 or later, with npm.'; exit 1; }
+	npm ci --no-audit --no-fund
+	@touch $@
+
+.tools/golangci-lint:
+	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2

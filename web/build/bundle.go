@@ -1,0 +1,154 @@
+package main
+
+// This file bundles TypeScript and CSS with esbuild. Every bundle and chunk
+// lands in the hashed folder, so code finds its neighbours by bare name from
+// import.meta.url, under any sub-path and from any origin.
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/kvplay/kvplay/web/manifest"
+)
+
+// An entry is a source file that a page or another site loads.
+type entry struct {
+	source string
+	name   string // in the manifest
+	stable bool   // also served from the root under that name, for other sites
+}
+
+var entries = []entry{
+	{source: "web/src/sandbox.ts", name: "sandbox.js"},
+	{source: "web/styles/sandbox.css", name: "sandbox.css"},
+	{source: "web/src/kvplay.ts", name: "kvplay.js", stable: true},
+}
+
+// addWorker bundles the worker as a classic script, with Go's support code first.
+func (s *site) addWorker() error {
+	if missing("web/src/runtime/worker.ts") {
+		return nil
+	}
+	support, err := goSupportScript()
+	if err != nil {
+		return err
+	}
+	result, err := s.bundle(api.BuildOptions{
+		EntryPoints: []string{"web/src/runtime/worker.ts"},
+		Inject:      []string{support},
+		Format:      api.FormatIIFE,
+	})
+	if err != nil {
+		return err
+	}
+	s.addHashed("worker.js", result.OutputFiles[0].Contents)
+	return nil
+}
+
+// addBundles bundles the entries as modules that share chunks.
+func (s *site) addBundles() error {
+	options := api.BuildOptions{
+		Format:     api.FormatESModule,
+		Splitting:  true,
+		Metafile:   true,
+		Outdir:     manifest.HashedDir,
+		EntryNames: "[name]-[hash]",
+		ChunkNames: "[name]-[hash]",
+	}
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return missing(e.source) })
+	for _, e := range entries {
+		options.EntryPoints = append(options.EntryPoints, e.source)
+	}
+	result, err := s.bundle(options)
+	if err != nil {
+		return err
+	}
+	for _, file := range result.OutputFiles {
+		s.files[manifest.HashedDir+filepath.Base(file.Path)] = file.Contents
+	}
+	var graph importGraph
+	if err := json.Unmarshal([]byte(result.Metafile), &graph); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		s.manifest[e.name] = graph.file(e.source)
+		if e.stable {
+			s.files[e.name] = forwardTo(s.manifest[e.name])
+		}
+	}
+	return nil
+}
+
+// forwardTo writes a module that stands for a hashed one. It names the chunks
+// too, so that the browser fetches them all in one round trip.
+func forwardTo(file manifest.File) []byte {
+	var module []byte
+	for _, chunk := range file.Imports {
+		module = fmt.Appendf(module, "import %q;\n", "./"+chunk)
+	}
+	return fmt.Appendf(module, "export * from %q;\n", "./"+file.Path)
+}
+
+// bundle runs esbuild with the options that all bundles share.
+func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
+	options.Bundle = true
+	options.MinifyWhitespace, options.MinifyIdentifiers, options.MinifySyntax = true, true, true
+	options.Charset = api.CharsetUTF8
+	options.Engines = []api.Engine{
+		{Name: api.EngineChrome, Version: "111"},
+		{Name: api.EngineFirefox, Version: "115"},
+		{Name: api.EngineSafari, Version: "16.4"},
+	}
+	options.LogLevel = api.LogLevelWarning
+	options.Define = map[string]string{"ASSETS": s.assetsConstant()}
+	result := api.Build(options)
+	if len(result.Errors)+len(result.Warnings) > 0 {
+		return result, errors.New("esbuild reported the problems above")
+	}
+	return result, nil
+}
+
+// assetsConstant is the value of ASSETS, which web/src/assets.d.ts declares.
+func (s *site) assetsConstant() string {
+	var fields []string
+	for name, file := range s.manifest {
+		fields = append(fields, fmt.Sprintf(`%q:{"url":%q,"bytes":%d}`,
+			strings.TrimSuffix(name, path.Ext(name)), path.Base(file.Path), len(s.files[file.Path])))
+	}
+	slices.Sort(fields)
+	return "{" + strings.Join(fields, ",") + "}"
+}
+
+// An importGraph is the part of esbuild's metafile that says what each output loads.
+type importGraph struct {
+	Outputs map[string]struct {
+		EntryPoint string
+		Imports    []struct{ Path, Kind string }
+	}
+}
+
+// file returns the output for a source, with every chunk that it imports
+// statically, at any depth.
+func (g importGraph) file(source string) manifest.File {
+	var reached []string
+	for name, out := range g.Outputs {
+		if out.EntryPoint == source {
+			reached = append(reached, name)
+		}
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, imported := range g.Outputs[reached[i]].Imports {
+			if imported.Kind == "import-statement" && !slices.Contains(reached, imported.Path) {
+				reached = append(reached, imported.Path)
+			}
+		}
+	}
+	return manifest.File{Path: reached[0], Imports: reached[1:]}
+}

@@ -1,0 +1,83 @@
+package main
+
+// This file adds NAME.br and NAME.gz beside every file. Brotli's best setting
+// takes many seconds for an engine, so results are kept between builds under a
+// hash of their input.
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+)
+
+const cacheDir = ".tools/compressed"
+
+var compressors = map[string]func(io.Writer) io.WriteCloser{
+	".br": func(w io.Writer) io.WriteCloser {
+		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
+	},
+	".gz": func(w io.Writer) io.WriteCloser {
+		packer, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // fails only for an unknown level
+		return packer
+	},
+}
+
+func (s *site) compress() error {
+	fmt.Println("compressing (slow only when the engine has changed; QUICK=1 skips it)")
+	var (
+		jobs     sync.WaitGroup
+		slots    = make(chan struct{}, 4) // each brotli writer holds hundreds of megabytes
+		mu       sync.Mutex
+		failures []error
+		used     = map[string][]byte{}
+	)
+	for name, data := range maps.Clone(s.files) {
+		for suffix, compressor := range compressors {
+			jobs.Go(func() {
+				slots <- struct{}{}
+				defer func() { <-slots }()
+				key := fmt.Sprintf("%x%s", sha256.Sum256(data), suffix)
+				packed, err := os.ReadFile(filepath.Join(cacheDir, key))
+				if err != nil {
+					packed, err = pack(data, compressor)
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				s.files[name+suffix], used[key] = packed, packed
+				failures = append(failures, err)
+			})
+		}
+	}
+	jobs.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	return replaceCache(used)
+}
+
+func pack(data []byte, compressor func(io.Writer) io.WriteCloser) ([]byte, error) {
+	var packed bytes.Buffer
+	w := compressor(&packed)
+	_, err := w.Write(data)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
+
+// replaceCache keeps only what this build used. The rename means that an
+// interrupted build leaves no half-written entry to be trusted later.
+func replaceCache(used map[string][]byte) error {
+	const staging = cacheDir + ".new"
+	if err := errors.Join(replaceDir(staging, used), os.RemoveAll(cacheDir)); err != nil {
+		return err
+	}
+	return os.Rename(staging, cacheDir)
+}

@@ -1,0 +1,88 @@
+// Command build writes the static site to web/dist, which package web embeds.
+// It runs from the root of the repository, in this order, because each step
+// needs the hashed names of the one before: the two WASM engines, the worker,
+// the scripts and styles, the pages. It then compresses every file and checks
+// the download budget.
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/kvplay/kvplay/web/manifest"
+)
+
+const distDir = "web/dist"
+
+// A site is the output so far.
+type site struct {
+	files    map[string][]byte // by path from the root of the site
+	manifest manifest.Manifest
+}
+
+func main() {
+	quick := flag.Bool("quick", false, "skip compression, and with it the download budget")
+	flag.Parse()
+	if err := build(*quick); err != nil {
+		fmt.Fprintln(os.Stderr, "asset build:", err)
+		os.Exit(1)
+	}
+}
+
+func build(quick bool) error {
+	s := &site{files: map[string][]byte{}, manifest: manifest.Manifest{}}
+	steps := []func() error{s.addEngines, s.addWorker, s.addBundles, s.addTypes, s.addPages}
+	if quick {
+		fmt.Println("quick build: nothing is compressed, and the download budget is not checked")
+	} else {
+		steps = append(steps, s.compress, s.checkBudgets)
+	}
+	for _, step := range append(steps, s.write) {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addHashed adds a file under a name that changes with its content.
+func (s *site) addHashed(name string, data []byte) {
+	ext := path.Ext(name)
+	hashed := fmt.Sprintf("%s%s-%.6x%s", manifest.HashedDir, strings.TrimSuffix(name, ext), sha256.Sum256(data), ext)
+	s.files[hashed] = data
+	s.manifest[name] = manifest.File{Path: hashed}
+}
+
+func (s *site) write() error {
+	if err := replaceDir(filepath.Join(distDir, "files"), s.files); err != nil {
+		return err
+	}
+	index, err := json.MarshalIndent(s.manifest, "", "\t")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(distDir, "manifest.json"), index, 0o644)
+}
+
+// replaceDir leaves dir holding exactly the given files.
+func replaceDir(dir string, files map[string][]byte) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	for name, data := range files {
+		target := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(target, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package main
+
+// This file holds the steps that run other programs: the Go compiler and tsc.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const scratchDir = ".tools/build"
+
+// addEngines compiles the core engine, which answers first, and the full one,
+// which is fetched when a command needs it.
+func (s *site) addEngines() error {
+	if missing("wasm/engine") {
+		return nil
+	}
+	for _, engine := range []struct{ name, tags string }{{"core.wasm", "core"}, {"full.wasm", ""}} {
+		out := filepath.Join(scratchDir, engine.name)
+		compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+			"-tags="+engine.tags, "-o", out, "./wasm/engine")
+		compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+		if _, err := output(compile); err != nil {
+			return err
+		}
+		data, err := os.ReadFile(out)
+		if err != nil {
+			return err
+		}
+		s.addHashed(engine.name, data)
+	}
+	return nil
+}
+
+// addTypes publishes the declarations of the JavaScript API beside it.
+func (s *site) addTypes() error {
+	if missing("web/src/kvplay.ts") {
+		return nil
+	}
+	tsc := exec.Command("node", "node_modules/typescript/bin/tsc", "--noCheck", "--noEmit", "false",
+		"--declaration", "--emitDeclarationOnly", "--outDir", scratchDir)
+	if _, err := output(tsc); err != nil {
+		return err
+	}
+	types, err := os.ReadFile(filepath.Join(scratchDir, "kvplay.d.ts"))
+	if err != nil {
+		return err
+	}
+	if bytes.Contains(types, []byte(`"./runtime/`)) {
+		return errors.New("kvplay.d.ts is published alone, so web/src/kvplay.ts must declare every type that it exports")
+	}
+	s.files["kvplay.d.ts"] = types
+	return nil
+}
+
+// goSupportScript finds the wasm_exec.js that matches the compiler.
+func goSupportScript() (string, error) {
+	root, err := output(exec.Command("go", "env", "GOROOT"))
+	return filepath.Join(root, "lib", "wasm", "wasm_exec.js"), err
+}
+
+func output(cmd *exec.Cmd) (string, error) {
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+func missing(name string) bool {
+	_, err := os.Stat(name)
+	if err != nil {
+		fmt.Println("not written yet:", name)
+	}
+	return err != nil
+}

@@ -1,0 +1,8 @@
+/** A built file. Resolve `url` against `import.meta.url`; `bytes` is its size before compression. */
+interface Asset {
+  readonly url: string;
+  readonly bytes: number;
+}
+
+/** Filled in by the asset build. The worker's own bundle sees only the two engines. */
+declare const ASSETS: { readonly core: Asset; readonly full: Asset; readonly worker: Asset };

@@ -1,0 +1,30 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+const binary = process.env.KVPLAY_BINARY ?? fileURLToPath(new URL("../../../bin/kvplay", import.meta.url));
+
+/** Starts `kvplay serve` on a free loopback port, and resolves once it listens. */
+export async function startServer(database, ...flags) {
+  const child = spawn(binary, ["serve", "-addr", "127.0.0.1:0", "-db", database, ...flags], {
+    stdio: ["ignore", "inherit", "pipe"],
+  });
+  const ended = once(child, "close");
+  let log = "";
+  const url = await new Promise((resolve, reject) => {
+    child.stderr.on("data", (chunk) => {
+      log += chunk;
+      const match = /url=(\S+)\n/.exec(log);
+      if (match) resolve(match[1]);
+    });
+    ended.then(() => reject(new Error(`kvplay serve ended: ${log}`)), reject);
+  });
+  return {
+    url,
+    database,
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
+      await ended;
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./harness/chromium.js";
+
+export default defineConfig({
+  testMatch: "**/*.spec.{js,ts}",
+  outputDir: "../../.tools/test-results",
+  forbidOnly: true,
+  workers: 1,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    locale: "en-US",
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findChromium(), args: ["--disable-quic"] },
+  },
+});
