@@ -28,7 +28,7 @@ func Console() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		templ_7745c5c3_Var1 := templ.GetChildren(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<kv-console class=\"console\"><div class=\"console-head\" hidden><span class=\"console-name\"></span> <span class=\"badge\" role=\"status\"></span> <button type=\"button\" class=\"quiet disconnect\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<kv-console class=\"console\"><div class=\"console-head\" hidden><span class=\"console-name\"></span> <button type=\"button\" class=\"quiet disconnect\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -104,7 +104,7 @@ func prompt() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"ask\"><div class=\"ask-box\"><span class=\"prompt\" aria-hidden=\"true\">redis&gt;</span><div class=\"field\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"ask\"><div class=\"ask-box\"><span class=\"prompt\" aria-hidden=\"true\"><span class=\"address\">127.0.0.1:6379</span>&gt; </span><div class=\"field\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -238,7 +238,7 @@ func prompt() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</button></div><div class=\"search\" role=\"status\"></div><div class=\"syntax\" hidden><span></span><mark></mark><span></span></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</button></div><span class=\"badge\" role=\"status\"></span><div class=\"search\" role=\"status\"></div><div class=\"syntax\" hidden><span></span><mark></mark><span></span></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -329,7 +329,7 @@ func consoleFragments() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</template><template id=\"long-line\"><div class=\"long-line\"></div></template><template id=\"completion\"><div class=\"completion\" role=\"option\"></div></template><template id=\"code\"><code></code></template>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</template><template id=\"long-line\"><div class=\"long-line\"></div></template><template id=\"completion\"><div class=\"completion\" role=\"option\"></div></template><template id=\"address\"><span class=\"address\"></span></template><template id=\"problem\"><p class=\"problem\" role=\"alert\"></p></template><template id=\"code\"><code></code></template>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -29,6 +29,8 @@ var page = []message{
 		"Не удалось загрузить панель. Проверьте соединение и обновите страницу.",
 		"面板下载失败。请检查网络后刷新页面。"},
 	{"page.reset", "Reset", "Tozalash", "Сбросить", "重置"},
+	{"page.wasReset", "The sandbox is empty again.", "Hammasi tozalandi.", "Песочница снова пуста.", "沙盒已清空。"},
+	{"page.revert", "Undo", "Qaytarish", "Вернуть", "撤销"},
 	{"page.connect", "New connection", "Yangi ulanish", "Новое соединение", "新建连接"},
 	{"page.settings", "Settings", "Sozlamalar", "Настройки", "设置"},
 	{"page.language", "Language", "Til", "Язык", "语言"},

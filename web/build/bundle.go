@@ -107,6 +107,7 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 		{Name: api.EngineSafari, Version: "16.4"},
 	}
 	options.LogLevel = api.LogLevelWarning
+	options.Plugins = append(options.Plugins, goModules...)
 	options.Define = map[string]string{"ASSETS": s.assetsConstant()}
 	result := api.Build(options)
 	if len(result.Errors)+len(result.Warnings) > 0 {

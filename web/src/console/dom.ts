@@ -2,7 +2,7 @@
 import consoleHtml from "fragments:console";
 
 /** Finds a part that the markup is known to have. */
-export function part<T extends Element = HTMLElement>(root: ParentNode, selector: string): T {
+export function part<T extends Element = HTMLElement>(root: ParentNode, selector: string): NoInfer<T> {
   const found = root.querySelector<T>(selector);
   if (!found) throw new Error(`kvplay: the markup has no ${selector}`);
   return found;
@@ -17,6 +17,11 @@ export function fragments(html: string): (id: string) => HTMLElement {
 
 /** Clones one of the console's own fragments. */
 export const clone = fragments(consoleHtml);
+
+/** Clones one of the console's fragments that holds nothing but text. */
+export function filled(id: string, text: string): HTMLElement {
+  return Object.assign(clone(id), { textContent: text });
+}
 
 /**
  * Wraps a refresh so that calls never pile up: one runs at a time, and however

@@ -1,6 +1,6 @@
 // The lines entered at a prompt, and a place among them for the arrow keys and for search.
 
-const capacity = 1000;
+export const capacity = 1000;
 
 export class History {
   readonly #lines: string[] = [];
@@ -8,10 +8,14 @@ export class History {
   #place = 0;
   #draft = "";
 
+  /** Makes a line the newest. Each line is kept once. */
   add(line: string): void {
-    if (line !== this.#lines.at(-1)) this.#lines.push(line);
+    const known = this.#lines.indexOf(line);
+    const writing = this.#place === this.#lines.length;
+    if (known >= 0) this.#lines.splice(known, 1);
+    this.#lines.push(line);
     if (this.#lines.length > capacity) this.#lines.shift();
-    this.rewind();
+    if (writing) this.rewind();
   }
 
   /** Goes back to the line being written. */

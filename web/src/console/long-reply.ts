@@ -1,6 +1,6 @@
-// A reply too long to lay out. It stays one string: its first lines are shown, and
+// A reply too long to lay out. Its first lines are shown, and
 // unfolding it scrolls a window over the rest.
-import { clone, part } from "./dom";
+import { clone, filled, part } from "./dom";
 import { Scroller } from "./scroller";
 import type { Words } from "./words";
 
@@ -14,45 +14,54 @@ export function isLong(text: string): boolean {
   return text.length > maxLength || text.split("\n", maxLines + 1).length > maxLines;
 }
 
-/** Finds where each row starts, with the end of the text last, and counts the lines. */
-function measure(text: string): { starts: number[]; lines: number } {
+/** Finds where each row starts, with the end of the text last. */
+function rowStarts(text: string): number[] {
   const starts = [];
-  let lines = 0;
-  for (let at = 0; at < text.length; lines++) {
+  for (let at = 0; at < text.length; ) {
     const end = text.indexOf("\n", at) + 1 || text.length;
     for (; at < end; at += rowLength) starts.push(at);
     at = end;
   }
   starts.push(text.length);
-  return { starts, lines };
+  return starts;
 }
 
-export function longReply(text: string, words: Words): HTMLElement {
-  const element = words.translate(clone("long-reply"));
-  const [start, all, fold] = [part(element, ".long-start"), part(element, ".long-all"), part(element, ".fold")];
-  const { starts, lines } = measure(text);
-  start.textContent = `${text.slice(0, Math.min(starts[previewLines] ?? rowLength, 2 * rowLength)).trimEnd()}\n…`;
-
-  const scroller: Scroller = new Scroller(all, () => {
+function scrollOver(frame: HTMLElement, text: string): Scroller {
+  const starts = rowStarts(text);
+  const scroller: Scroller = new Scroller(frame, () => {
     const { first, count } = scroller.wanted();
     const rows = starts.slice(first, Math.min(first + count, starts.length - 1)).map((at, i) => {
-      return Object.assign(clone("long-line"), { textContent: text.slice(at, starts[first + i + 1]).replace("\n", "") });
+      return filled("long-line", text.slice(at, starts[first + i + 1]).replace("\n", ""));
     });
     scroller.show(first, rows, starts.length - 1);
   });
+  return scroller;
+}
 
+/** `start` is the text at hand. `whole` fetches all of its `lines` lines, if they are still to be had. */
+export function longReply(start: string, lines: number, whole: () => string | undefined, words: Words): HTMLElement {
+  const element = words.translate(clone("long-reply"));
+  const [preview, all, fold] = [part(element, ".long-start"), part(element, ".long-all"), part(element, ".fold")];
+  preview.textContent = `${start.slice(0, 2 * rowLength).split("\n", previewLines).join("\n")}\n…`;
+
+  const text = (): string => {
+    const found = whole();
+    part(element, ".long-cut").hidden = found !== undefined;
+    return found ?? start;
+  };
+  let scroller: Scroller | undefined;
   const setOpen = (open: boolean): void => {
-    start.hidden = open;
+    preview.hidden = open;
     all.hidden = !open;
-    fold.ariaExpanded = String(open);
+    fold.setAttribute("aria-expanded", String(open));
+    if (open) scroller ??= scrollOver(all, text());
     if (open) words.say(fold, "console.fold");
-    else words.say(fold, "console.unfold", { n: lines });
+    else if (lines > previewLines) words.say(fold, "console.unfold", { n: lines });
+    else words.say(fold, "console.wholeReply");
   };
   setOpen(false);
-  fold.addEventListener("click", () => {
-    setOpen(!start.hidden);
-  });
-  copyButton(part(element, ".copy"), () => text, words);
+  fold.addEventListener("click", () => setOpen(!preview.hidden));
+  copyButton(part(element, ".copy"), text, words);
   return element;
 }
 

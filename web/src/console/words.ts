@@ -1,7 +1,7 @@
 // Puts the message catalogue (internal/messages, which describes the syntax) into elements.
 // An element remembers its message in data attributes, so a change of language reaches
 // everything already on the page, and nothing has to wait for a language to download.
-import { clone } from "./dom";
+import { filled } from "./dom";
 
 const catalogues = {
   en: () => import("messages:en"),
@@ -91,7 +91,7 @@ export class Words {
     // The message is cut at its backticks before the arguments go in, so theirs stay text.
     const pieces = this.#texts[say]?.split("`").map((piece, i) => {
       const text = this.#fill(piece, args);
-      return i % 2 === 0 ? text : Object.assign(clone("code"), { textContent: text });
+      return i % 2 === 0 ? text : filled("code", text);
     });
     if (pieces) element.replaceChildren(...pieces);
   }

@@ -1,0 +1,172 @@
+// <kv-console>: a transcript and a prompt on a sandbox. It looks no further than its own
+// children, so it works alike in a page and in a shadow root. Its owner clones the "console"
+// fragment and calls attach; the event "hints-off" bubbles when the reader asks for that.
+import type { ConnectionState, State } from "../runtime/types";
+import { part } from "./dom";
+import { Editor } from "./editor";
+import { fillPrompt, type View } from "./entry";
+import { capacity } from "./history";
+import { Log } from "./log";
+
+/** A command that ends sooner never shows the Stop button, so that it does not flicker. */
+const stopDelay = 150;
+
+function activity(connection: ConnectionState | undefined): string | undefined {
+  if (connection?.blocked) return "console.blocked";
+  if (connection?.monitoring) return "console.monitoring";
+  if (connection?.subscribed) return "console.subscribed";
+  return connection?.inMulti ? "console.inMulti" : undefined;
+}
+
+export class ConsoleElement extends HTMLElement {
+  #view!: View;
+  #log!: Log;
+  #editor!: Editor;
+  #unsubscribe: (() => void) | undefined;
+  /** The first entry that has changed since the last frame. */
+  #stale = 0;
+  #frame = 0;
+  #stopTimer = 0;
+
+  /** The name of the connection that the prompt types at. */
+  get connection(): string {
+    return this.#view.connection ?? "";
+  }
+
+  /** Brings the console to life. Call it once, with the element in its document. */
+  attach(view: View): void {
+    this.#view = view;
+    this.#log = new Log(part(this, ".log"), view);
+    this.#editor = new Editor(
+      this,
+      {
+        submit: (text) => this.run(text),
+        interrupt: () => this.#interrupt(),
+        advise: (line) => view.sandbox.look("assist", [line], this.connection),
+        offered: () => this.#log.offer()?.querySelector("code")?.textContent ?? undefined,
+      },
+      view.words,
+    );
+    this.#wireButtons();
+    this.#name();
+    this.connectedCallback();
+  }
+
+  connectedCallback(): void {
+    if (!this.#editor) return;
+    this.#unsubscribe ??= this.#view.sandbox.subscribe((from) => this.#changed(from));
+    this.#changed(0);
+  }
+
+  disconnectedCallback(): void {
+    this.#unsubscribe?.();
+    this.#unsubscribe = undefined;
+  }
+
+  /** Whether non-ASCII text is shown as redis-cli's escapes. */
+  set escape(escape: boolean) {
+    if (escape === (this.#view.escape ?? false)) return;
+    this.#view = { ...this.#view, escape };
+    this.#changed(0);
+  }
+
+  /** Runs text as if it had been entered. */
+  run(text: string): void {
+    const { sandbox } = this.#view;
+    if (sandbox.state.viewing !== null) void sandbox.seek(null);
+    void sandbox.submit(text, this.connection);
+    this.#log.follow();
+  }
+
+  /** Puts a line in the prompt, ready to edit or run. */
+  offer(line: string): void {
+    this.#editor.set(line);
+    this.focus();
+  }
+
+  override focus(options?: FocusOptions): void {
+    this.#editor.field.focus(options);
+  }
+
+  #wireButtons(): void {
+    const { sandbox } = this.#view;
+    const actions: Record<string, (button: Element) => unknown> = {
+      run: () => this.#editor.submit(),
+      stop: () => sandbox.stop(),
+      retry: () => sandbox.retry(),
+      previous: () => this.#editor.recall(-1),
+      interrupt: () => sandbox.interrupt(this.connection),
+      disconnect: () => sandbox.disconnect(this.connection),
+      offer: (button) => this.#editor.set(part(button, "code").textContent ?? ""),
+      "hints-off": () => this.dispatchEvent(new Event("hints-off", { bubbles: true })),
+    };
+    this.addEventListener("click", ({ target }) => {
+      const button = (target as Element).closest("button");
+      const action = [...(button?.classList ?? [])].map((name) => actions[name]).find(Boolean);
+      if (button) action?.(button);
+      // As in a terminal, a click on the empty part of the console goes to the prompt.
+      if (action || target === this) this.focus();
+    });
+  }
+
+  #name(): void {
+    const { words } = this.#view;
+    const name = this.connection;
+    part(this, ".disconnect").hidden = name === "";
+    if (name === "") return words.say(part(this, ".console-name"), "console.default");
+    part(this, ".console-name").textContent = name;
+    words.label(this.#editor.field, "console.commandFor", { name });
+    words.label(part(this, ".log"), "console.outputOf", { name });
+    words.label(part(this, ".disconnect"), "console.disconnect", { name });
+  }
+
+  #interrupt(): void {
+    const { sandbox } = this.#view;
+    void (sandbox.state.running ? sandbox.stop() : sandbox.interrupt(this.connection));
+  }
+
+  #changed(from: number): void {
+    this.#stale = Math.min(this.#stale, from);
+    if (this.#frame === 0) this.#frame = requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw(): void {
+    const { entries, state } = this.#view.sandbox;
+    const from = this.#stale;
+    this.#stale = Infinity;
+    this.#frame = 0;
+    for (const entry of entries.slice(Math.max(from, entries.length - 2 * capacity))) {
+      if (entry.kind === "command" && entry.connection === this.connection) this.#editor.history.add(entry.text);
+    }
+    this.#showConnection(state);
+    this.#showEngine(state);
+    this.#log.update(from, this.#view);
+  }
+
+  #showConnection({ connections }: State): void {
+    const { words } = this.#view;
+    const connection = connections.find(({ name }) => name === this.connection);
+    const [badge, key] = [part(this, ".badge"), activity(connection)];
+    if (connection) fillPrompt(part(this, ".ask .prompt"), connection.prompt);
+    if (key === undefined) words.unsay(badge);
+    else if (key !== badge.dataset["say"]) words.say(badge, key);
+    part(this, ".interrupt").hidden = key === undefined || key === "console.inMulti";
+  }
+
+  #showEngine({ loading, running }: State): void {
+    part(this, ".loading").hidden = loading.phase !== "loading";
+    part(this, ".load-failed").hidden = loading.phase !== "failed";
+    if (loading.phase === "loading") part<HTMLProgressElement>(this, "progress").value = loading.loaded / (loading.total || 1);
+
+    const stop = part(this, ".stop");
+    if (running) {
+      this.#stopTimer ||= window.setTimeout(() => (stop.hidden = false), stopDelay);
+    } else {
+      clearTimeout(this.#stopTimer);
+      this.#stopTimer = 0;
+      stop.hidden = true;
+    }
+  }
+}
+
+if (!customElements.get("kv-console")) customElements.define("kv-console", ConsoleElement);

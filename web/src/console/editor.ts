@@ -1,0 +1,161 @@
+// The prompt's text field, and what each key does in it.
+import type { Value } from "../runtime/types";
+import { Assist } from "./assist";
+import { part } from "./dom";
+import { History } from "./history";
+import { chord, Readline } from "./readline";
+import type { Words } from "./words";
+
+/** What an editor asks of its console. */
+export interface Owner {
+  submit(text: string): void;
+  interrupt(): void;
+  advise(line: string): Promise<Value>;
+  /** The line that a hint is offering, if any. */
+  offered(): string | undefined;
+}
+
+/** The key code of a press that belongs to an input method. Safari reports only this for the Enter that ends one. */
+const composing = 229;
+
+export class Editor {
+  readonly history = new History();
+  readonly field: HTMLTextAreaElement;
+  readonly #assist: Assist;
+  readonly #readline: Readline;
+  readonly #searchStatus: HTMLElement;
+  /** During a history search, what is being looked for. */
+  #query: string | undefined;
+  #lastChord = "";
+
+  /** Each handler reports whether it has used the key. */
+  readonly #keys: Record<string, () => boolean> = {
+    Enter: () => this.submit(),
+    Tab: () => this.#tab(),
+    ArrowUp: () => !this.#before().includes("\n") && this.recall(-1),
+    ArrowDown: () => !this.#after().includes("\n") && this.recall(1),
+    "Ctrl-p": () => this.recall(-1),
+    "Ctrl-n": () => this.recall(1),
+    "Ctrl-r": () => this.#search(this.#query ?? "", true),
+    "Ctrl-c": () => this.#interrupt(),
+  };
+
+  constructor(
+    root: HTMLElement,
+    private readonly owner: Owner,
+    private readonly words: Words,
+  ) {
+    const field = (this.field = part<HTMLTextAreaElement>(root, "textarea"));
+    this.#assist = new Assist(root, field, owner.advise, () => this.#edited());
+    this.#readline = new Readline(field);
+    this.#searchStatus = part(root, ".search");
+    field.addEventListener("keydown", (event) => this.#press(event));
+    field.addEventListener("beforeinput", (event) => this.#beforeInput(event));
+    field.addEventListener("input", () => this.#edited());
+    field.addEventListener("blur", () => this.#endSearch());
+    for (const moved of ["keyup", "click"]) field.addEventListener(moved, this.#assist.refresh);
+    this.#edited();
+  }
+
+  /** Replaces the text, with the caret at its end. */
+  set(text: string): void {
+    this.field.value = text;
+    this.#edited();
+  }
+
+  submit(): true {
+    const text = this.field.value;
+    this.set("");
+    this.history.rewind();
+    if (text.trim() === "") return true;
+    // The lines of a paste join the history one by one, as they run.
+    if (!text.includes("\n")) this.history.add(text.trim());
+    this.owner.submit(text);
+    return true;
+  }
+
+  recall(direction: -1 | 1): true {
+    const line = this.history.step(direction, this.field.value);
+    if (line !== undefined) this.set(line);
+    return true;
+  }
+
+  #before(): string {
+    return this.field.value.slice(0, this.field.selectionStart);
+  }
+
+  #after(): string {
+    return this.field.value.slice(this.field.selectionEnd);
+  }
+
+  #edited(): void {
+    this.field.parentElement?.setAttribute("data-text", this.field.value.slice(0, 2000));
+    this.#assist.refresh();
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (event.isComposing || event.keyCode === composing || ["Control", "Shift", "Alt", "Meta"].includes(event.key)) return;
+    const name = chord(event);
+    const searches = name === "Ctrl-r" || /^(Backspace|(Shift-)?.)$/u.test(name);
+    if (!searches) this.#endSearch();
+    if (this.#keys[name]?.() ?? this.#edit(name)) event.preventDefault();
+    this.#lastChord = name;
+  }
+
+  #edit(name: string): boolean {
+    const used = this.#readline.press(name);
+    if (used) this.#edited();
+    return used;
+  }
+
+  /** Tab is never a trap: it leaves a field that has nothing to complete, and any field after Escape. */
+  #tab(): boolean {
+    if (this.#lastChord === "Escape") return false;
+    if (this.field.value !== "") {
+      void this.#assist.complete();
+      return true;
+    }
+    const line = this.owner.offered();
+    if (line !== undefined) this.set(line);
+    return line !== undefined;
+  }
+
+  /** With text selected, Ctrl-C copies as ever. */
+  #interrupt(): boolean {
+    if (this.field.selectionStart !== this.field.selectionEnd) return false;
+    this.set("");
+    this.history.rewind();
+    this.owner.interrupt();
+    return true;
+  }
+
+  #beforeInput(event: InputEvent): void {
+    if (this.#query !== undefined && event.cancelable) {
+      event.preventDefault();
+      const deletes = event.inputType.startsWith("delete");
+      if (deletes) this.history.rewind();
+      this.#search(deletes ? this.#query.replace(/.$/u, "") : this.#query + (event.data ?? ""), false);
+    } else if (event.inputType === "insertLineBreak" && this.#lastChord !== "Shift-Enter" && !event.isComposing) {
+      // A phone's keyboard may send its Enter as text, with no key press that names it.
+      event.preventDefault();
+      this.submit();
+    }
+  }
+
+  #search(query: string, older: boolean): true {
+    this.#query = query;
+    const line = query === "" ? this.field.value : this.history.search(query, older, this.field.value);
+    if (line === undefined) {
+      this.words.say(this.#searchStatus, "console.searchFailed", { query });
+    } else {
+      this.words.say(this.#searchStatus, "console.search", { query });
+      this.set(line);
+    }
+    return true;
+  }
+
+  #endSearch(): void {
+    this.#query = undefined;
+    this.words.unsay(this.#searchStatus);
+  }
+}

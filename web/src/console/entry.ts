@@ -1,0 +1,67 @@
+// Turns one entry of a transcript into elements.
+import type { Entry, Hint, Sandbox } from "../runtime/types";
+import { clone, filled, part } from "./dom";
+import { isLong, longReply } from "./long-reply";
+import type { Words } from "./words";
+
+/** What a console shows, and how. */
+export interface View {
+  readonly sandbox: Sandbox;
+  readonly words: Words;
+  /** The one connection to show and to type at. Without it: all of them, and the default one's prompt. */
+  readonly connection?: string;
+  /** Whether non-ASCII text is shown as redis-cli's escapes. */
+  readonly escape?: boolean;
+}
+
+/** How much of a command is echoed. */
+const maxEcho = 4000;
+
+/** Writes a prompt so that a narrow console can leave its address out. */
+export function fillPrompt(element: HTMLElement, prompt: string): void {
+  const address = /^[\d.]+:\d+/.exec(prompt)?.[0] ?? "";
+  element.replaceChildren(filled("address", address), prompt.slice(address.length));
+}
+
+export function command(prompt: string, line: string): HTMLElement {
+  const element = clone("command");
+  fillPrompt(part(element, ".prompt"), prompt);
+  part(element, ".line").textContent = line.length > maxEcho ? `${line.slice(0, maxEcho)}…` : line;
+  return element;
+}
+
+export function hint({ id, args, offer }: Hint, words: Words): HTMLElement {
+  const element = words.translate(clone("hint"));
+  words.say(part(element, ".hint-text"), id, args);
+  const button = part(element, ".offer");
+  if (offer === "") {
+    button.remove();
+  } else {
+    part(button, "code").textContent = offer;
+    words.label(button, "console.offer", { line: offer });
+  }
+  return element;
+}
+
+/** A hint that needs no arguments and offers nothing. */
+export function remark(id: string, words: Words): HTMLElement {
+  return hint({ id, args: [], offer: "" }, words);
+}
+
+function output(entry: Entry, { sandbox, words, escape = false }: View): HTMLElement {
+  const text = (escape && entry.escaped) || entry.text;
+  if (entry.lines > 0) return longReply(text, entry.lines, () => sandbox.lines(entry.index, 0, entry.lines, escape), words);
+  if (isLong(text)) return longReply(text, text.split("\n").length, () => text, words);
+  const element = filled("output", text);
+  if (entry.kind === "notice") words.say(element, `notice.${entry.code}`);
+  return element;
+}
+
+/** The entry's own element, and then one for each hint under it. */
+export function render(entry: Entry, view: View): HTMLElement[] {
+  const element = entry.kind === "command" ? command(entry.prompt, entry.text) : output(entry, view);
+  element.dataset["kind"] = entry.kind;
+  const elements = [element, ...entry.hints.map((each) => hint(each, view.words))];
+  if (entry.matches === false) elements.push(remark("console.mismatch", view.words));
+  return elements;
+}

@@ -1,0 +1,62 @@
+// Opens and closes the panels. Each is a section of the page and a module, which is
+// downloaded when its button is first pressed.
+import { filled, part } from "../console/dom";
+import type { Words } from "../console/words";
+import type { Sandbox } from "../runtime/types";
+
+/** What a panel may ask of the page. */
+export interface Bench {
+  readonly sandbox: Sandbox;
+  readonly words: Words;
+  /** The name of the connection that was typed at last. */
+  connection(): string;
+  /** Puts a line in that connection's prompt. */
+  offer(line: string): void;
+  /** Says that work has just been dropped, beside a button that brings it back. */
+  offerRevert(message: string): void;
+}
+
+/**
+ * A panel's module. `mount` fills the section and returns its refresh, which is called when
+ * the panel is shown and, while it is in view, whenever the sandbox or the active connection changes.
+ * The section gets a "close" event when it is hidden.
+ */
+interface Panel {
+  mount(host: HTMLElement, bench: Bench): () => void;
+}
+
+const modules: Record<string, () => Promise<Panel>> = {};
+
+export function wirePanels(bench: Bench): void {
+  const refreshes = new Map<HTMLElement, () => void>();
+  const buttons = new Map(Object.keys(modules).map((name) => [part(document, `#${name}`), part(document, `[aria-controls="${name}"]`)]));
+
+  const refresh = (): void => {
+    for (const [host, each] of refreshes) if (!host.hidden) each();
+  };
+
+  const load = async (host: HTMLElement): Promise<void> => {
+    const module = await modules[host.id]?.().catch(() => undefined);
+    if (refreshes.has(host)) return;
+    host.replaceChildren();
+    if (module) refreshes.set(host, module.mount(host, bench));
+    else bench.words.say(host.appendChild(filled("problem", "")), "page.panelFailed");
+  };
+
+  const show = (host: HTMLElement, shown: boolean): void => {
+    if (!shown && !host.hidden) host.dispatchEvent(new Event("close"));
+    host.hidden = !shown;
+    buttons.get(host)?.setAttribute("aria-expanded", String(shown));
+    if (shown) void load(host).then(refresh);
+  };
+
+  for (const [host, button] of buttons) {
+    button.addEventListener("click", () => {
+      const rivals = [...buttons.keys()].filter((other) => other !== host && other.className === host.className);
+      for (const rival of rivals) show(rival, false);
+      show(host, Boolean(host.hidden));
+    });
+  }
+  bench.sandbox.subscribe(refresh);
+  part(document, ".consoles").addEventListener("focusin", refresh);
+}

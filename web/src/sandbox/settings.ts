@@ -1,0 +1,55 @@
+// The reader's preferences: the controls of the settings form, remembered in localStorage.
+import { pickLanguage, type Language } from "../console/words";
+
+export interface Settings {
+  language: Language;
+  theme: string;
+  large: boolean;
+  hints: boolean;
+  escape: boolean;
+}
+
+const storageKey = "kvplay-settings";
+
+// Where storage is forbidden or full, a preference lasts only as long as the page.
+function load(): Partial<Settings> {
+  try {
+    return { ...(JSON.parse(localStorage.getItem(storageKey) ?? "{}") as Partial<Settings>) };
+  } catch {
+    return {};
+  }
+}
+
+function save(chosen: Partial<Settings>): void {
+  try {
+    localStorage.setItem(storageKey, JSON.stringify(chosen));
+  } catch {
+    // See above.
+  }
+}
+
+/** Calls apply now and after every change. Returns a way to change settings from elsewhere. */
+export function watchSettings(form: HTMLFormElement, apply: (settings: Settings) => void): (changes: Partial<Settings>) => void {
+  // Only what the reader has chosen is saved, so the rest goes on following the browser.
+  const chosen = load();
+  const show = (): void => {
+    const language = pickLanguage([String(chosen.language), ...navigator.languages]);
+    const settings = { theme: "auto", large: false, hints: true, escape: false, ...chosen, language };
+    for (const [name, value] of Object.entries(settings)) {
+      const control = form.elements.namedItem(name);
+      if (control instanceof HTMLInputElement) control.checked = value === true;
+      if (control instanceof HTMLSelectElement) control.value = String(value);
+    }
+    apply(settings);
+  };
+  const change = (changes: Partial<Settings>): void => {
+    save(Object.assign(chosen, changes));
+    show();
+  };
+  form.addEventListener("change", ({ target }) => {
+    const control = target as HTMLInputElement | HTMLSelectElement;
+    change({ [control.name]: control instanceof HTMLInputElement ? control.checked : control.value });
+  });
+  show();
+  return change;
+}
