@@ -1,0 +1,208 @@
+package engine
+
+// A command passes through dispatch in Redis's order, since that decides which
+// error wins: its name and arity, then admit, then any pause, then MULTI's
+// queue or its handler.
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// maxNesting covers EXEC, a script in it, and the script's command, twice over:
+// another client may be served while the script is paused.
+const maxNesting = 6
+
+// turn is the outermost command that is running.
+type turn struct {
+	client   *call.Client
+	messages []resp.Reply // for that client, held back until it is answered
+}
+
+var queued = resp.Simple("QUEUED")
+
+// dispatch runs, queues or refuses one command. It returns false if the command must wait.
+func (e *Engine) dispatch(client *call.Client, args []string) bool {
+	if e.script != nil && !e.scriptIsSlow() {
+		return false
+	}
+	entry, err := e.server.Table.Resolve(args)
+	client.Last = entry
+	if err == nil {
+		err = e.admit(client, entry, args)
+	}
+	switch {
+	case err != nil:
+		e.answer(client, e.refuse(client, entry, err))
+	case e.server.Paused() && (e.server.Pause.All || flagsOf(client, entry)&(call.Write|call.MayWrite) != 0):
+		return false
+	case client.Multi != nil && !entry.Has(call.NotQueued):
+		client.Multi.Add(entry, call.Clone(args))
+		e.answer(client, queued)
+	case flagsOf(client, entry)&call.Yields != 0:
+		e.startScript(client, entry, args)
+	default:
+		e.run(client, entry, args)
+	}
+	return true
+}
+
+// flagsOf counts EXEC as all the commands that it will run.
+func flagsOf(client *call.Client, entry *call.Entry) call.Flags {
+	if client.Multi != nil && entry.Name == "exec" {
+		return client.Multi.Flags
+	}
+	return entry.Flags
+}
+
+// admit returns the reason, if any, why a well-formed command may not run now.
+func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) error {
+	s := &e.server
+	if client.Multi != nil && entry.Has(call.NoMulti) {
+		return resp.Fault("ERR Command not allowed inside a transaction")
+	}
+	if err := s.Authorize(client, entry, args, call.Direct); err != nil {
+		return err
+	}
+	if e.script == nil {
+		s.OverMemory = s.Config.MaxMemory > 0 && s.Hooks.Evict()
+		if s.OverMemory && flagsOf(client, entry)&call.DenyOOM != 0 {
+			return call.ErrMaxMemory
+		}
+	}
+	switch {
+	case client.Is(call.Subscribed) && client.Protocol == resp.RESP2 && !entry.Has(call.WhileSubscribed):
+		return resp.Fault("ERR Can't execute '" + entry.Name +
+			"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context")
+	case e.script != nil && !entry.Has(call.AllowBusy):
+		return e.script.busy
+	case client.Is(call.Monitoring) && entry.Has(call.Write|call.ReadOnly|call.MayWrite):
+		return resp.Fault("ERR Replica can't interact with the keyspace")
+	case client.Multi != nil && client.Multi.Bytes > s.Limit && !entry.Has(call.NotQueued):
+		return s.Reserve(client.Multi.Bytes)
+	}
+	return nil
+}
+
+// refuse counts a command that never ran, and spoils the client's transaction.
+func (e *Engine) refuse(client *call.Client, entry *call.Entry, err error) resp.Reply {
+	if client.Multi != nil {
+		client.Multi.Failed = true
+	}
+	if entry != nil {
+		entry.Stats.Rejected++
+		if entry.Name == "exec" {
+			entry.State.(call.Releaser).Release(client)
+			err = resp.Fault("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(err.Error(), "ERR "))
+		}
+	}
+	e.server.Stats.CountError(err.Error())
+	return resp.Error(err)
+}
+
+// run carries out an outermost command, and answers or parks its client.
+func (e *Engine) run(client *call.Client, entry *call.Entry, args []string) {
+	outer := e.turn
+	e.turn = turn{client: client}
+	reply, wait := e.invoke(client, entry, args, call.Direct)
+	messages := e.turn.messages
+	e.turn = outer
+	if wait != nil {
+		e.waiting.add(client, wait, args)
+	} else {
+		e.release(client)
+		e.answer(client, reply)
+	}
+	for _, message := range messages {
+		e.emit(client, Message, message)
+	}
+	if client.Is(call.Closing) {
+		e.server.Disconnect(client)
+	}
+}
+
+// answer ends a client's command, in silence if CLIENT REPLY says so.
+func (e *Engine) answer(client *call.Client, reply resp.Reply) {
+	if client.Is(call.ReplyOff | call.SkipReply | call.SkipNextReply) {
+		if client.Is(call.ReplyOff|call.SkipReply) && reply.Kind() != resp.KindPush && reply.Kind() != resp.KindSequence {
+			reply = resp.None
+		}
+		client.Set(call.SkipReply, client.Is(call.SkipNextReply))
+		client.Set(call.SkipNextReply, false)
+	}
+	e.emit(client, Answer, reply)
+}
+
+// invoke calls a handler, at any depth, and tells those who follow commands.
+func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, origin call.Origin) (resp.Reply, *call.Wait) {
+	s := &e.server
+	c := &e.calls[e.depth]
+	*c = call.Call{Entry: entry, Args: args, DB: &s.DBs[client.DB], Client: client, Server: s, Origin: origin}
+	s.NoTouch = client.Is(call.NoTouch)
+	errors, timed := s.Stats.ErrorReplies, e.isTimed(entry)
+	var took int64
+	if timed {
+		took = -e.options.Stopwatch()
+	}
+	e.depth++
+	reply := handle(c)
+	e.depth--
+	if timed {
+		took += e.options.Stopwatch()
+	}
+	if reply.IsError() {
+		entry.Stats.Failed++
+		if s.Stats.ErrorReplies == errors { // a script that passes on a command's error adds none
+			s.Stats.CountError(reply.Text())
+		}
+	}
+	e.report(c, took)
+	c.Args = nil
+	return reply, c.Wait
+}
+
+// handle runs the handler, unless storing its arguments could pass the sandbox's limit.
+func handle(c *call.Call) resp.Reply {
+	if c.Has(call.DenyOOM) {
+		if err := c.Server.Reserve(call.Size(c.Args)); err != nil {
+			return resp.Error(err)
+		}
+	}
+	return c.Run(c)
+}
+
+func (e *Engine) isTimed(entry *call.Entry) bool {
+	const coarseGrain = 100 // microseconds
+	if e.options.Stopwatch == nil {
+		return false
+	}
+	threshold := e.server.Config.SlowlogSlowerThan
+	return !e.options.Coarse || !entry.Has(call.Fast|call.Quick) || 0 <= threshold && threshold < coarseGrain
+}
+
+// report counts a command, and passes it to MONITOR, SLOWLOG and client tracking.
+func (e *Engine) report(c *call.Call, took int64) {
+	s := &e.server
+	c.Stats.Microseconds += took
+	if woken := c.Client.Blocked != nil; s.Hooks.Monitor != nil && !woken && !c.Has(call.SkipMonitor|call.Admin) {
+		s.Hooks.Monitor(c)
+	}
+	if c.Wait != nil {
+		return
+	}
+	e.count(c.Client, c.Entry)
+	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= took && !c.Has(call.SkipSlowlog) {
+		s.Hooks.Slow(c, took)
+	}
+	if c.Client.Is(call.Tracking) {
+		s.Hooks.Track(c)
+	}
+}
+
+func (e *Engine) count(client *call.Client, entry *call.Entry) {
+	entry.Stats.Calls++
+	client.Commands++
+	e.server.Stats.Commands++
+}

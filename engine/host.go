@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// host is the engine as handlers see it, kept off the public API.
+type host struct {
+	*Engine
+}
+
+func (h host) Invoke(client *call.Client, entry *call.Entry, args []string, origin call.Origin) resp.Reply {
+	reply, _ := h.invoke(client, entry, args, origin)
+	return reply
+}
+
+func (h host) Send(client *call.Client, message resp.Reply) {
+	if client == h.turn.client {
+		h.turn.messages = append(h.turn.messages, message)
+	} else {
+		h.emit(client, Message, message)
+	}
+}
+
+func (h host) Unblock(client *call.Client, answer resp.Reply) {
+	entry, _ := h.server.Table.Resolve(client.Blocked.Retry)
+	h.count(client, entry)
+	if answer.IsError() {
+		entry.Stats.Failed++
+		h.server.Stats.CountError(answer.Text())
+	}
+	h.release(client)
+	h.answer(client, answer)
+}
+
+func (h host) Disconnect(client *call.Client) {
+	if h.drop(client) {
+		h.emit(client, Hangup, resp.None)
+	}
+}
+
+func (h host) Running() *call.Client { return h.turn.client }

@@ -1,0 +1,131 @@
+package call
+
+import (
+	"math"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Errors that many families give.
+const (
+	ErrSyntax      = resp.Fault("ERR syntax error")
+	ErrNotInt      = resp.Fault("ERR value is not an integer or out of range")
+	ErrNotFloat    = resp.Fault("ERR value is not a valid float")
+	ErrNotPositive = resp.Fault("ERR value is out of range, must be positive")
+	ErrOverflow    = resp.Fault("ERR increment or decrement would overflow")
+	ErrNoSuchKey   = resp.Fault("ERR no such key")
+	ErrDBRange     = resp.Fault("ERR DB index is out of range")
+	ErrMaxMemory   = resp.Fault("OOM command not allowed when used memory > 'maxmemory'.")
+)
+
+// ErrArity is the error for the wrong number of arguments.
+func ErrArity(command string) error {
+	return resp.Fault("ERR wrong number of arguments for '" + command + "' command")
+}
+
+// ErrSubcommandSyntax is the error of a subcommand that can't make sense of its arguments.
+func (c *Call) ErrSubcommandSyntax() error {
+	return resp.Fault("ERR unknown subcommand or wrong number of arguments for '" +
+		Excerpt(c.Args[1], maxExcerpt) + "'. Try " + Upper(c.Args[0]) + " HELP.")
+}
+
+// Unavailable is the answer of a command that a sandbox can't carry out.
+func Unavailable(what string) resp.Reply {
+	return resp.Fail("ERR " + what + " is not available in kvplay")
+}
+
+// CString cuts s at its first NUL, which is as far as Redis reads an option or quotes an argument.
+func CString(s string) string {
+	s, _, _ = strings.Cut(s, "\x00")
+	return s
+}
+
+// Excerpt is CString, cut to at most n bytes.
+func Excerpt(s string, n int) string { return CString(s[:min(len(s), n)]) }
+
+// Is reports whether an argument is that option, in any case.
+func Is(arg, option string) bool { return equalFold(Excerpt(arg, len(option)+1), option) }
+
+// Upper returns an argument as an upper-case option, to switch on.
+func Upper(arg string) string { return shiftCase(Excerpt(arg, maxExcerpt), 'a', 'z') }
+
+// Lower returns s in ASCII lower case.
+func Lower(s string) string { return shiftCase(s, 'A', 'Z') }
+
+func shiftCase(s string, from, to byte) string {
+	var shifted []byte
+	for i := range len(s) {
+		if from <= s[i] && s[i] <= to {
+			if shifted == nil {
+				shifted = []byte(s)
+			}
+			shifted[i] ^= 0x20
+		}
+	}
+	if shifted == nil {
+		return s
+	}
+	return string(shifted)
+}
+
+func equalFold(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if x, y := a[i], b[i]; x != y && (x^y != 0x20 || x|0x20 < 'a' || x|0x20 > 'z') {
+			return false
+		}
+	}
+	return true
+}
+
+// Int reads an integer argument.
+func Int(arg string) (int64, error) {
+	n, ok := num.Int(arg)
+	if !ok {
+		return 0, ErrNotInt
+	}
+	return n, nil
+}
+
+// IntBetween reads an integer argument with Redis's standard range error.
+func IntBetween(arg string, low, high int64) (int64, error) {
+	n, err := Int(arg)
+	if err == nil && (n < low || n > high) {
+		return 0, resp.Fault("ERR value is out of range, value must between " + num.Format(low) + " and " + num.Format(high))
+	}
+	return n, err
+}
+
+// IntAtLeast reads an integer argument, with one error for both a bad spelling and a value too low.
+func IntAtLeast(arg string, low int64, fault resp.Fault) (int64, error) {
+	n, ok := num.Int(arg)
+	if !ok || n < low {
+		return 0, fault
+	}
+	return n, nil
+}
+
+// Int32 reads an integer argument that Redis keeps in a C int.
+func Int32(arg string) (int64, error) { return IntBetween(arg, math.MinInt32, math.MaxInt32) }
+
+// Float reads a double argument.
+func Float(arg string) (float64, error) {
+	f, ok := num.Float(arg)
+	if !ok {
+		return 0, ErrNotFloat
+	}
+	return f, nil
+}
+
+// Clone copies arguments that must outlive their call.
+func Clone(args []string) []string {
+	clone := make([]string, len(args))
+	for i, arg := range args {
+		clone[i] = strings.Clone(arg)
+	}
+	return clone
+}

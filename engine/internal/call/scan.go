@@ -1,0 +1,66 @@
+package call
+
+import (
+	"strconv"
+
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/glob"
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// ScanOptions are the options of SCAN, HSCAN, SSCAN and ZSCAN.
+type ScanOptions struct {
+	Pattern  string
+	Count    int64
+	Type     string
+	HasType  bool
+	NoValues bool
+}
+
+// Cursor reads a scan's cursor.
+func Cursor(arg string) (uint64, error) {
+	cursor, ok := num.Uint(arg)
+	if !ok {
+		return 0, resp.Fault("ERR invalid cursor")
+	}
+	return cursor, nil
+}
+
+// ParseScan reads the options of a scan over a collection of that type, or over the keys for ds.None.
+func ParseScan(args []string, over ds.Type) (o ScanOptions, err error) {
+	o = ScanOptions{Pattern: "*", Count: 10}
+	for i := 0; i < len(args); i++ {
+		switch option, hasValue := Upper(args[i]), i+1 < len(args); {
+		case option == "COUNT" && hasValue:
+			i++
+			if o.Count, err = Int(args[i]); err != nil {
+				return o, err
+			}
+			if o.Count < 1 {
+				return o, ErrSyntax
+			}
+		case option == "MATCH" && hasValue:
+			i++
+			o.Pattern = args[i]
+		case option == "TYPE" && hasValue && over == ds.None:
+			i++
+			o.Type, o.HasType = args[i], true
+		case option == "NOVALUES" && over != ds.Hash:
+			return o, resp.Fault("ERR NOVALUES option can only be used in HSCAN")
+		case option == "NOVALUES":
+			o.NoValues = true
+		default:
+			return o, ErrSyntax
+		}
+	}
+	return o, nil
+}
+
+// Matches applies the MATCH option.
+func (o *ScanOptions) Matches(s string) bool { return glob.Filter(o.Pattern, s) }
+
+// ScanReply is one page of a scan.
+func ScanReply(cursor uint64, found []resp.Reply) resp.Reply {
+	return resp.Array(resp.Bulk(strconv.FormatUint(cursor, 10)), resp.Array(found...))
+}

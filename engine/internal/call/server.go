@@ -1,0 +1,151 @@
+package call
+
+import (
+	"sort"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Version is the Redis that kvplay answers as.
+const Version = "8.8.0"
+
+// Server is what all connections share.
+type Server struct {
+	*keyspace.Space
+	Host
+	Hooks   Hooks
+	Config  Config
+	Stats   Stats
+	Table   Table
+	Clients []*Client // in order of ID
+	States  []State
+
+	Started    int64 // Unix milliseconds
+	Clock      int64 // as Now, but it goes on while a script runs
+	Pause      Pause
+	OverMemory bool // past maxmemory when the outermost command began
+}
+
+// Host is what a handler may ask of the engine.
+type Host interface {
+	// Invoke runs a command inside another, for EXEC and scripts: it counts, times,
+	// logs and tracks it. The caller has resolved and authorized it.
+	Invoke(client *Client, entry *Entry, args []string, origin Origin) resp.Reply
+	// Send gives a client a message. The running client gets it after its answer.
+	Send(client *Client, message resp.Reply)
+	// Unblock ends a client's wait with this answer.
+	Unblock(client *Client, answer resp.Reply)
+	// Disconnect hangs up on a client; on the running one, after its answer.
+	Disconnect(client *Client)
+	// Yield lets the engine take other events in the middle of a script. Past
+	// busy-reply-threshold, commands without AllowBusy are answered with busy.
+	Yield(busy error)
+	// Running returns the client whose command is running, or nil when time is passing.
+	Running() *Client
+}
+
+// Hooks are where families take part in every command. Each is nil until needed.
+type Hooks struct {
+	// Authorize refuses what a client may not run, with NOAUTH or NOPERM.
+	Authorize func(client *Client, entry *Entry, args []string, origin Origin) error
+	// Authenticate logs a client in, for HELLO.
+	Authenticate func(client *Client, user, password string) error
+	// NeedsPassword reports whether a new connection must log in.
+	NeedsPassword func() bool
+	// Evict frees memory before a command while maxmemory is set, and reports whether too much is still used.
+	Evict func() (over bool)
+	// Monitor follows each command that lacks SkipMonitor and Admin.
+	Monitor func(*Call)
+	// Track follows each command of a client that has the Tracking flag.
+	Track func(*Call)
+	// Slow follows each command that reached slowlog-log-slower-than.
+	Slow func(c *Call, microseconds int64)
+}
+
+// Config holds the settings that code outside CONFIG reads. The config family saves it.
+type Config struct {
+	keyspace.Settings
+	MaxMemory           int64
+	ProtoMaxBulkLen     int64
+	BusyReplyThreshold  int64 // milliseconds
+	SlowlogSlowerThan   int64 // microseconds
+	SlowlogMaxLen       int64
+	SlowlogMaxArgs      int64
+	SlowlogMaxStringLen int64
+}
+
+// DefaultConfig returns Redis's defaults.
+func DefaultConfig() Config {
+	return Config{
+		Settings:            keyspace.Settings{Limits: ds.DefaultLimits, LFULogFactor: 10, LFUDecayTime: 1},
+		ProtoMaxBulkLen:     512 << 20,
+		BusyReplyThreshold:  5000,
+		SlowlogSlowerThan:   10000,
+		SlowlogMaxLen:       128,
+		SlowlogMaxArgs:      32,
+		SlowlogMaxStringLen: 128,
+	}
+}
+
+// Pause is the state of CLIENT PAUSE.
+type Pause struct {
+	Until int64 // Unix milliseconds
+	All   bool  // reads wait too
+}
+
+// Paused reports whether CLIENT PAUSE is in force.
+func (s *Server) Paused() bool { return s.Pause.Until > s.Now }
+
+// Client returns the open connection with that ID, or nil.
+func (s *Server) Client(id int64) *Client {
+	i := sort.Search(len(s.Clients), func(i int) bool { return s.Clients[i].ID >= id })
+	if i == len(s.Clients) || s.Clients[i].ID != id {
+		return nil
+	}
+	return s.Clients[i]
+}
+
+// LoadClientID reads a client's ID from a snapshot. It returns nil, with a fault, if there is no such client.
+func (s *Server) LoadClientID(r *codec.Reader) *Client {
+	client := s.Client(r.Int())
+	r.Require(client != nil, "it names a connection that it lacks")
+	return client
+}
+
+// Release makes every family forget a client.
+func (s *Server) Release(client *Client) {
+	for _, state := range s.States {
+		if releaser, ok := state.(Releaser); ok {
+			releaser.Release(client)
+		}
+	}
+}
+
+// LogOut makes a client the default user again, as a new connection is.
+func (s *Server) LogOut(client *Client) {
+	client.User = DefaultUser
+	client.Set(Authenticated, s.Hooks.NeedsPassword == nil || !s.Hooks.NeedsPassword())
+}
+
+// Authorize is Hooks.Authorize, and allows everything in a build without ACL.
+func (s *Server) Authorize(client *Client, entry *Entry, args []string, origin Origin) error {
+	if s.Hooks.Authorize == nil {
+		return nil
+	}
+	return s.Hooks.Authorize(client, entry, args, origin)
+}
+
+// Gauge asks the families for a number; see Gauger. One that none has is 0.
+func (s *Server) Gauge(name string, client *Client) int64 {
+	for _, state := range s.States {
+		if gauger, ok := state.(Gauger); ok {
+			if n, ok := gauger.Gauge(name, client); ok {
+				return n
+			}
+		}
+	}
+	return 0
+}

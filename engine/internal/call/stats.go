@@ -1,0 +1,84 @@
+package call
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/ds/dict"
+)
+
+// Stats are the counters of INFO that dispatch keeps.
+type Stats struct {
+	Connections  int64
+	Commands     int64
+	ErrorReplies int64
+	Errors       dict.Dict[int64] // by code, such as WRONGTYPE
+}
+
+// CommandStats is one line of INFO commandstats.
+type CommandStats struct {
+	Calls, Microseconds, Rejected, Failed int64
+}
+
+// CountError counts an error reply under its code.
+func (s *Stats) CountError(message string) {
+	const maxCodes, maxCodeLen = 128, 31 // scripts can make up any number of codes
+	s.ErrorReplies++
+	code, _, spaced := strings.Cut(message, " ")
+	if !spaced || len(code) > maxCodeLen {
+		code = "ERR"
+	}
+	if entry := s.Errors.Get(code); entry != nil {
+		entry.Value++
+	} else if s.Errors.Len() < maxCodes {
+		position, _ := s.Errors.Insert(strings.Clone(code))
+		s.Errors.At(position).Value = 1
+	}
+}
+
+// counters lists the server's numbers in the order of a snapshot. New ones go last.
+func (s *Server) counters() []*int64 {
+	k := &s.Counters
+	return []*int64{
+		&s.Stats.Connections, &s.Stats.Commands, &s.Stats.ErrorReplies,
+		&k.Hits, &k.Misses, &k.Changes, &k.ExpiredKeys, &k.ExpiredKeysActive, &k.ExpiredFields, &k.ExpiredFieldsActive,
+	}
+}
+
+func (s *CommandStats) counters() []*int64 {
+	return []*int64{&s.Calls, &s.Microseconds, &s.Rejected, &s.Failed}
+}
+
+// SaveStats writes every counter.
+func (s *Server) SaveStats(w *codec.Writer) {
+	w.Ints(s.counters()...)
+	w.Count(s.Stats.Errors.Len())
+	for position := range s.Stats.Errors.Len() {
+		entry := s.Stats.Errors.At(position)
+		w.String(entry.Key)
+		w.Int(entry.Value)
+	}
+	for _, entry := range s.Table.All() {
+		if entry.Stats != (CommandStats{}) {
+			w.String(entry.Name)
+			w.Ints(entry.Stats.counters()...)
+		}
+	}
+}
+
+// LoadStats reads what SaveStats wrote, to the end of r, and reports whether it knew every command.
+func (s *Server) LoadStats(r *codec.Reader) bool {
+	r.Ints(s.counters()...)
+	for range r.Count() {
+		position, _ := s.Stats.Errors.Insert(r.String())
+		s.Stats.Errors.At(position).Value = r.Int()
+	}
+	for r.More() {
+		entry := s.Table.Named(r.String())
+		if entry == nil {
+			return false
+		}
+		r.Ints(entry.Stats.counters()...)
+	}
+	return true
+}

@@ -1,0 +1,109 @@
+package call
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Table finds commands by name, in any case.
+type Table struct {
+	Entries []*Entry // commands, without their subcommands
+	slots   [1024]*Entry
+}
+
+// Add binds a family's rows.
+func (t *Table) Add(family *Family, state State) {
+	entries := make([]Entry, len(family.Commands))
+	for i := range entries {
+		entry := &entries[i]
+		*entry = Entry{Command: &family.Commands[i], Family: family, State: state}
+		if parent, _, isSub := strings.Cut(entry.Name, "|"); isSub {
+			entry.Parent = t.Find(parent)
+			entry.Parent.Subs = append(entry.Parent.Subs, entry)
+		} else {
+			*t.slot(entry.Name) = entry
+			t.Entries = append(t.Entries, entry)
+		}
+	}
+}
+
+// Find returns the command with that name, or nil.
+func (t *Table) Find(name string) *Entry { return *t.slot(name) }
+
+// Named is Find, and also takes a subcommand's full name, such as "config|get".
+func (t *Table) Named(name string) *Entry {
+	name, sub, isSub := strings.Cut(name, "|")
+	entry := t.Find(name)
+	if entry == nil || !isSub {
+		return entry
+	}
+	return entry.Sub(sub)
+}
+
+// All returns every command, each followed by its subcommands.
+func (t *Table) All() []*Entry {
+	var all []*Entry
+	for _, entry := range t.Entries {
+		all = append(append(all, entry), entry.Subs...)
+	}
+	return all
+}
+
+// Sub returns the subcommand with that short name, or nil.
+func (e *Entry) Sub(name string) *Entry {
+	for _, sub := range e.Subs {
+		if equalFold(sub.Name[len(e.Name)+1:], name) {
+			return sub
+		}
+	}
+	return nil
+}
+
+// Resolve finds the command or subcommand that args call. With the wrong number
+// of arguments, it returns both the entry and an error.
+func (t *Table) Resolve(args []string) (*Entry, error) {
+	entry := t.Find(args[0])
+	if entry == nil {
+		return nil, unknownCommand(args)
+	}
+	if len(entry.Subs) > 0 && len(args) > 1 {
+		if entry = entry.Sub(args[1]); entry == nil {
+			return nil, resp.Fault("ERR unknown subcommand '" + Excerpt(args[1], maxExcerpt) + "'. Try " + Upper(args[0]) + " HELP.")
+		}
+	}
+	if !entry.Accepts(len(args)) {
+		return entry, ErrArity(entry.Name)
+	}
+	return entry, nil
+}
+
+const maxExcerpt = 128
+
+func unknownCommand(args []string) error {
+	message, shown := "ERR unknown command '"+Excerpt(args[0], maxExcerpt)+"'", ""
+	for _, arg := range args[1:] {
+		if len(shown) >= maxExcerpt {
+			break
+		}
+		shown += "'" + Excerpt(arg, maxExcerpt-len(shown)) + "' "
+	}
+	if shown != "" {
+		message += ", with args beginning with: " + shown
+	}
+	return resp.Fault(message)
+}
+
+// slot probes for a name's slot, or the empty one where it would go.
+func (t *Table) slot(name string) **Entry {
+	const longestName = 32
+	hash := uint(len(name))
+	for i := range min(len(name), longestName) {
+		hash = hash*31 + uint(name[i]|0x20)
+	}
+	for ; ; hash++ {
+		if slot := &t.slots[hash%uint(len(t.slots))]; *slot == nil || equalFold((*slot).Name, name) {
+			return slot
+		}
+	}
+}

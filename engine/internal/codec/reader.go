@@ -1,0 +1,123 @@
+package codec
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+)
+
+// Reader takes an untrusted encoding apart. The first fault sticks, and every
+// read after it gives zero, so a caller checks Err once at the end.
+type Reader struct {
+	rest []byte
+	err  error
+}
+
+// NewReader reads data, keeping no reference to it in what it returns.
+func NewReader(data []byte) *Reader { return &Reader{rest: data} }
+
+// Err returns the first fault.
+func (r *Reader) Err() error { return r.err }
+
+// More reports whether bytes remain. Fields added to the end of a format are read only if so.
+func (r *Reader) More() bool { return len(r.rest) > 0 }
+
+// Abort stops the reading with err, unless it is nil or a fault came first.
+func (r *Reader) Abort(err error) {
+	if r.err == nil && err != nil {
+		r.err, r.rest = err, nil
+	}
+}
+
+// Require stops the reading unless ok, and reports whether all is still well.
+func (r *Reader) Require(ok bool, fault string) bool {
+	if !ok {
+		r.Abort(errors.New("damaged snapshot: " + fault))
+	}
+	return r.err == nil
+}
+
+// Uint reads what Writer.Uint wrote.
+func (r *Reader) Uint() uint64 {
+	var n uint64
+	for i, b := range r.rest[:min(len(r.rest), 10)] {
+		n |= uint64(b&0x7f) << (7 * i)
+		if b < 0x80 {
+			r.rest = r.rest[i+1:]
+			return n
+		}
+	}
+	r.Require(false, "a number is cut short")
+	return 0
+}
+
+// Int reads what Writer.Int wrote.
+func (r *Reader) Int() int64 {
+	n := r.Uint()
+	return int64(n>>1) ^ -int64(n&1)
+}
+
+// Count reads the number of items that follow, each of one byte or more. It is
+// safe to allocate for that many.
+func (r *Reader) Count() int {
+	n := r.Uint()
+	if !r.Require(n <= uint64(len(r.rest)), "a length passes the end") {
+		return 0
+	}
+	return int(n)
+}
+
+// Below reads an enumeration or index that must be less than limit.
+func (r *Reader) Below(limit int) int {
+	n := r.Uint()
+	if !r.Require(n < uint64(limit), "a number is out of range") {
+		return 0
+	}
+	return int(n)
+}
+
+// Bool reads a flag.
+func (r *Reader) Bool() bool { return r.Below(2) == 1 }
+
+// Float reads a float, which may be NaN.
+func (r *Reader) Float() float64 { return math.Float64frombits(bits.ReverseBytes64(r.Uint())) }
+
+// View reads a string without copying it.
+func (r *Reader) View() []byte {
+	n := r.Count()
+	view := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return view
+}
+
+// String reads a string.
+func (r *Reader) String() string { return string(r.View()) }
+
+// Strings reads a list of strings.
+func (r *Reader) Strings() []string {
+	list := make([]string, r.Count())
+	for i := range list {
+		list[i] = r.String()
+	}
+	return list
+}
+
+// Delta reads what Writer.Delta wrote.
+func (r *Reader) Delta(previous *string) string {
+	shared := r.Below(min(len(*previous), maxShared) + 1)
+	*previous = (*previous)[:shared] + string(r.View())
+	return *previous
+}
+
+// Ints reads what Writer.Ints wrote. Numbers that an older release lacked are left as they are.
+func (r *Reader) Ints(list ...*int64) {
+	for _, n := range list[:r.Below(len(list)+1)] {
+		*n = r.Int()
+	}
+}
+
+// Section reads what Writer.Section wrote.
+func (r *Reader) Section() (name string, body *Reader) {
+	name = r.String()
+	return name, NewReader(r.View())
+}

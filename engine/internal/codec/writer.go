@@ -1,0 +1,102 @@
+// Package codec is the byte format of snapshots: varints and length-prefixed
+// strings, read back in the order they were written.
+package codec
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Writer builds an encoding. Its zero value is ready to use.
+type Writer struct {
+	buf []byte
+}
+
+// Bytes returns what has been written.
+func (w *Writer) Bytes() []byte { return w.buf }
+
+// Uint writes an unsigned number, seven bits to a byte.
+func (w *Writer) Uint(n uint64) {
+	for ; n >= 0x80; n >>= 7 {
+		w.buf = append(w.buf, byte(n)|0x80)
+	}
+	w.buf = append(w.buf, byte(n))
+}
+
+// Int writes a signed number.
+func (w *Writer) Int(n int64) { w.Uint(uint64(n<<1) ^ uint64(n>>63)) }
+
+// Count writes a length or a small enumeration.
+func (w *Writer) Count(n int) { w.Uint(uint64(n)) }
+
+// Bool writes a flag.
+func (w *Writer) Bool(b bool) {
+	if b {
+		w.Uint(1)
+	} else {
+		w.Uint(0)
+	}
+}
+
+// Float writes a float exactly. Round numbers take few bytes.
+func (w *Writer) Float(f float64) { w.Uint(bits.ReverseBytes64(math.Float64bits(f))) }
+
+// String writes a string of any bytes.
+func (w *Writer) String(s string) {
+	w.Count(len(s))
+	w.buf = append(w.buf, s...)
+}
+
+// Strings writes a list of strings.
+func (w *Writer) Strings(list []string) {
+	w.Count(len(list))
+	for _, s := range list {
+		w.String(s)
+	}
+}
+
+// Delta writes s as its difference from *previous, and makes s the previous
+// one. Runs of generated names then repeat, and compress to almost nothing.
+func (w *Writer) Delta(previous *string, s string) {
+	shared := 0
+	for limit := min(len(s), len(*previous), maxShared); shared < limit && s[shared] == (*previous)[shared]; {
+		shared++
+	}
+	w.Count(shared)
+	w.String(s[shared:])
+	*previous = s
+}
+
+// maxShared bounds how much a delta can expand when it is read.
+const maxShared = 127
+
+// Ints writes a list of numbers that later releases may lengthen.
+func (w *Writer) Ints(list ...*int64) {
+	w.Count(len(list))
+	for _, n := range list {
+		w.Int(*n)
+	}
+}
+
+// Section writes what save writes under a name and a length, so that a reader
+// can tell where it ends. If save writes nothing, neither does Section.
+func (w *Writer) Section(name string, save func(*Writer)) {
+	start := len(w.buf)
+	w.String(name)
+	at := len(w.buf)
+	w.buf = append(w.buf, 0, 0, 0, 0, 0)
+	save(w)
+	size := len(w.buf) - at - sectionLenBytes
+	if size == 0 {
+		w.buf = w.buf[:start]
+		return
+	}
+	for i := range sectionLenBytes - 1 {
+		w.buf[at+i] = byte(size) | 0x80
+		size >>= 7
+	}
+	w.buf[at+sectionLenBytes-1] = byte(size)
+}
+
+// sectionLenBytes is the width of a section's length: a varint, padded so that it can be filled in last.
+const sectionLenBytes = 5

@@ -1,0 +1,22 @@
+// Package commands lists the families of commands, each a package below it.
+// The build tag "core" leaves out those in later.go.
+package commands
+
+//go:generate go run ./gen
+
+import (
+	"slices"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/commands/slowlog"
+	"github.com/kvplay/kvplay/engine/internal/commands/strs"
+)
+
+// All are the families of this build.
+var All = slices.Concat(Core, later)
+
+// Core are in every build, and so in the download that the first reply waits for.
+var Core = []*call.Family{
+	&slowlog.Family,
+	&strs.Family,
+}

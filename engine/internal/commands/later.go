@@ -1,0 +1,13 @@
+//go:build !core
+
+package commands
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+)
+
+// Full says whether this build has every command.
+const Full = true
+
+// later are large or seldom used. The browser loads them when a command first needs one.
+var later = []*call.Family{}

@@ -1,0 +1,131 @@
+package strs
+
+import (
+	"math"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+func set(c *call.Call) resp.Reply {
+	o, err := parseOptions(c.Args[3:], optCondition|optGet|optTime|optKeepTTL)
+	if err != nil {
+		return resp.Error(err)
+	}
+	return store(c, c.Args[2], &o, resp.OK, resp.Nil)
+}
+
+func setnx(c *call.Call) resp.Reply {
+	return store(c, c.Args[2], &options{given: optNX}, resp.Int(1), resp.Int(0))
+}
+
+func setex(c *call.Call) resp.Reply {
+	return store(c, c.Args[3], &options{given: optEX, time: c.Args[2], unit: call.EX}, resp.OK, resp.Nil)
+}
+
+func psetex(c *call.Call) resp.Reply {
+	return store(c, c.Args[3], &options{given: optPX, time: c.Args[2], unit: call.PX}, resp.OK, resp.Nil)
+}
+
+func getset(c *call.Call) resp.Reply {
+	return store(c, c.Args[2], &options{given: optGet}, resp.Nil, resp.Nil)
+}
+
+// store is every form of SET. With GET, the old value replaces both replies.
+func store(c *call.Call, value string, o *options, stored, declined resp.Reply) resp.Reply {
+	key := c.Args[1]
+	at, err := o.expiry(c)
+	if err != nil {
+		return resp.Error(err)
+	}
+	if o.has(optGet) {
+		if stored = get(c); stored.IsError() {
+			return stored
+		}
+		declined = stored
+	}
+	switch allowed, err := o.allows(c.DB.Write(key)); {
+	case err != nil:
+		return resp.Error(err)
+	case !allowed:
+		return declined
+	case at != 0 && at <= c.Now():
+		c.DB.Delete(key)
+		return stored
+	}
+	c.DB.PutString(key, value, o.mode())
+	c.DB.Changed(key, "set", 1)
+	if at != 0 {
+		expireToo(c.DB, key, at)
+	}
+	return stored
+}
+
+func (o *options) mode() keyspace.Mode {
+	if o.has(optKeepTTL) {
+		return keyspace.KeepTTL
+	}
+	return keyspace.Replace
+}
+
+// expireToo adds a deadline as part of a change that is already counted.
+func expireToo(db *keyspace.DB, key string, at int64) {
+	db.SetDeadline(key, at)
+	db.Notify(keyspace.Generic, "expire", key)
+}
+
+func mset(c *call.Call) resp.Reply {
+	if len(c.Args)%2 == 0 {
+		return resp.Error(call.ErrArity(c.Name))
+	}
+	storeAll(c.DB, c.Args[1:], &options{}, 0)
+	return resp.OK
+}
+
+func msetnx(c *call.Call) resp.Reply {
+	if len(c.Args)%2 == 0 {
+		return resp.Error(call.ErrArity(c.Name))
+	}
+	return resp.Flag(storeAll(c.DB, c.Args[1:], &options{given: optNX}, 0))
+}
+
+func msetex(c *call.Call) resp.Reply {
+	const errNumKeys = resp.Fault("ERR invalid numkeys value")
+	count, err := call.IntAtLeast(c.Args[1], 1, errNumKeys)
+	rest := c.Args[2:]
+	switch {
+	case err != nil || count > math.MaxInt32:
+		return resp.Error(errNumKeys)
+	case count*2 > int64(len(rest)):
+		return resp.Fail("ERR wrong number of key-value pairs")
+	}
+	o, err := parseOptions(rest[count*2:], optNX|optXX|optTime|optKeepTTL)
+	if err != nil {
+		return resp.Error(err)
+	}
+	at, err := o.expiry(c)
+	if err != nil {
+		return resp.Error(err)
+	}
+	return resp.Flag(storeAll(c.DB, rest[:count*2], &o, at))
+}
+
+// storeAll stores every pair, or none if the condition fails for any.
+func storeAll(db *keyspace.DB, pairs []string, o *options, at int64) bool {
+	for i := 0; i < len(pairs) && o.has(optCondition); i += 2 {
+		if db.Write(pairs[i]).Exists() != o.has(optXX) {
+			return false
+		}
+	}
+	for i := 0; i < len(pairs); i += 2 {
+		key := pairs[i]
+		db.Write(key)
+		db.PutString(key, pairs[i+1], o.mode())
+		if at != 0 {
+			expireToo(db, key, at)
+		}
+		db.Changed(key, "set", 1)
+	}
+	return true
+}

@@ -1,0 +1,57 @@
+package keyspace
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+)
+
+// buffer is a string that is edited in place, so that APPEND and SETBIT cost
+// what they write and not what is already there.
+type buffer struct {
+	bytes []byte
+}
+
+func (b *buffer) view() string         { return unsafe.String(unsafe.SliceData(b.bytes), len(b.bytes)) }
+func (b *buffer) Type() ds.Type        { return ds.String }
+func (b *buffer) Len() int             { return len(b.bytes) }
+func (b *buffer) Bytes() int64         { return int64(len(b.bytes)) }
+func (b *buffer) Encoding() string     { return "raw" }
+func (b *buffer) Clone() ds.Value      { return &buffer{slices.Clone(b.bytes)} }
+func (b *buffer) Save(w *codec.Writer) { w.String(b.view()) }
+
+func loadBuffer(r *codec.Reader) ds.Value { return &buffer{slices.Clone(r.View())} }
+
+// Edit returns a string's bytes to change in place, padded with zeros to at
+// least size. The key must be a string or missing. Call Changed afterwards.
+func (db *DB) Edit(key string, size int64) ([]byte, error) {
+	it := db.Find(key)
+	var b *buffer
+	var old string
+	if it.Exists() {
+		b, _ = it.e.Value.value.(*buffer)
+		old = it.View()
+	}
+	growth := size - int64(len(old))
+	if growth > 0 {
+		if err := db.space.Reserve(growth); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case b == nil:
+		b = &buffer{make([]byte, max(size, int64(len(old))))}
+		copy(b.bytes, old)
+		db.PutBytes(key, b.bytes, Update)
+	case growth > 0:
+		b.bytes = append(b.bytes, make([]byte, growth)...)
+	}
+	return b.bytes, nil
+}
+
+// PutBytes stores a string that is likely to be edited, and keeps the slice.
+func (db *DB) PutBytes(key string, bytes []byte, mode Mode) {
+	db.store(key, record{form: formValue, value: &buffer{bytes}}, mode)
+}

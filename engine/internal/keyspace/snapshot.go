@@ -1,0 +1,117 @@
+package keyspace
+
+import (
+	"errors"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/deadline"
+)
+
+// ErrUnknownType says that a snapshot holds a type that this build leaves out.
+var ErrUnknownType = errors.New("the snapshot needs the full engine")
+
+// Loaders has the reader for each type of collection.
+type Loaders [ds.TypeCount]ds.Loader
+
+// previous is the key saved before, which the next one is a difference from.
+type previous struct {
+	key, text string
+	n         int64
+	touched   uint32
+}
+
+// Save writes every key by position, so that random choices fall alike after Load.
+func (s *Space) Save(w *codec.Writer) {
+	for i := range s.DBs {
+		db := &s.DBs[i]
+		w.Count(db.Len())
+		var last previous
+		for position := range db.Len() {
+			last.save(w, db.keys.At(position))
+		}
+		db.deadlines.Save(w)
+	}
+}
+
+// Load fills empty databases with what Save wrote.
+func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
+	for i := range s.DBs {
+		db := &s.DBs[i]
+		count := r.Count()
+		if r.Abort(s.ReserveEach(int64(count), KeyOverhead)); r.Err() != nil {
+			return
+		}
+		db.Grow(count)
+		var last previous
+		for ; count > 0 && r.Err() == nil; count-- {
+			db.loadKey(r, &last, loaders)
+		}
+		deadline.Load(r, func(key string, at int64) {
+			if r.Require(db.entry(key) != nil, "a deadline has no key") {
+				db.SetDeadline(key, at)
+			}
+		})
+	}
+}
+
+func (last *previous) save(w *codec.Writer, e *entry) {
+	r := &e.Value
+	w.Delta(&last.key, e.Key)
+	w.Int(int64(int32(r.touched - last.touched)))
+	last.touched = r.touched
+	w.Count(int(r.frequency))
+	w.Count(int(r.form))
+	switch r.form {
+	case formInt:
+		w.Int(r.n - last.n)
+		last.n = r.n
+	case formValue:
+		w.Count(int(r.value.Type()))
+		r.value.Save(w)
+	default:
+		w.Delta(&last.text, r.text)
+	}
+}
+
+func (db *DB) loadKey(r *codec.Reader, last *previous, loaders *Loaders) {
+	key := r.Delta(&last.key)
+	last.touched += uint32(r.Int())
+	saved := record{touched: last.touched, frequency: uint8(r.Below(256)), form: form(r.Below(int(formCount)))}
+	switch saved.form {
+	case formInt:
+		last.n += r.Int()
+		saved.n = last.n
+	case formValue:
+		saved.value = loadValue(r, loaders)
+	default:
+		saved.text = r.Delta(&last.text)
+	}
+	position, added := db.keys.Insert(key)
+	if !r.Require(added, "a key comes twice") {
+		return
+	}
+	db.recent = position
+	e := db.keys.At(position)
+	e.Value = saved
+	db.charge(Item{e}.Bytes())
+	db.Resized(key)
+	// One last command may take a sandbox a little past its limit, and that must still open.
+	r.Require(db.space.used/2 <= db.space.Limit, "the data is far past the memory limit")
+}
+
+func loadValue(r *codec.Reader, loaders *Loaders) ds.Value {
+	t := ds.Type(r.Below(int(ds.TypeCount)))
+	switch {
+	case !r.Require(t != ds.None, "a value has no type"):
+		return nil
+	case t == ds.String:
+		return loadBuffer(r)
+	case loaders[t] == nil:
+		r.Abort(ErrUnknownType)
+		return nil
+	}
+	value := loaders[t](r)
+	r.Require(r.Err() == nil && (value.Len() > 0 || t == ds.Stream), "a collection is empty")
+	return value
+}

@@ -1,0 +1,133 @@
+// Package keyspace holds the databases: keys, values and deadlines.
+//
+// Every change ends in one hook, in change.go. It accounts for memory, drops
+// emptied collections, tells observers (WATCH, blocked clients, tracking, the
+// console) and raises keyspace notifications. A handler that changes a value in
+// place calls DB.Changed once, and has nothing else to remember.
+package keyspace
+
+import (
+	"math/rand/v2"
+
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/deadline"
+	"github.com/kvplay/kvplay/engine/internal/ds/dict"
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Databases is how many databases there are.
+const Databases = 16
+
+// ErrWrongType is the answer to using a key as the wrong type.
+const ErrWrongType = resp.Fault("WRONGTYPE Operation against a key holding the wrong kind of value")
+
+// Space is all the databases, and what they share.
+type Space struct {
+	DBs      [Databases]DB
+	Now      int64 // Unix milliseconds; it stands still during a command
+	Rand     *rand.Rand
+	Settings *Settings
+	Counters Counters
+	Limit    int64 // the most bytes that the sandbox may hold
+
+	LazyExpiryOnly bool        // DEBUG SET-ACTIVE-EXPIRE 0
+	NoTouch        bool        // the running client's reads leave access times alone
+	Publish        func(Event) // receives the events of the classes in Settings.Notify
+
+	used      int64
+	observers []Observer
+}
+
+// Settings are the parts of CONFIG that the keyspace obeys.
+type Settings struct {
+	ds.Limits
+	Notify       Class
+	Recency      Recency
+	LFULogFactor int64
+	LFUDecayTime int64 // minutes
+}
+
+// Counters are the keyspace's lines in INFO.
+type Counters struct {
+	Hits, Misses                       int64
+	ExpiredKeys, ExpiredKeysActive     int64
+	ExpiredFields, ExpiredFieldsActive int64
+	Changes                            int64 // ever made; it only grows
+}
+
+// DB is one numbered database.
+type DB struct {
+	Index int
+	space *Space
+	contents
+}
+
+// contents is what SWAPDB exchanges and FLUSHDB drops.
+type contents struct {
+	keys           dict.Dict[record]
+	deadlines      deadline.Queue
+	fieldDeadlines deadline.Queue // for each hash, its earliest
+	used           int64
+	recent         int // position of the last key found, which is usually the next one asked for
+}
+
+// New returns empty databases.
+func New(settings *Settings, random *rand.Rand, now, limit int64) *Space {
+	s := &Space{Settings: settings, Rand: random, Now: now, Limit: limit}
+	for i := range s.DBs {
+		s.DBs[i] = DB{Index: i, space: s}
+	}
+	return s
+}
+
+// Used estimates the bytes that the data takes.
+func (s *Space) Used() int64 { return s.used }
+
+// Reserve returns an OOM error unless that many more bytes fit in the sandbox.
+// It holds nothing: call it before building something larger than the request.
+func (s *Space) Reserve(bytes int64) error {
+	if bytes >= 0 && bytes <= s.Limit-s.used {
+		return nil
+	}
+	return resp.Fault("OOM command not allowed: it would take this sandbox past its memory limit of " + size(s.Limit))
+}
+
+// ReserveEach is Reserve for n items of one size, safe from overflow.
+func (s *Space) ReserveEach(n, bytes int64) error {
+	if n < 0 || bytes > 0 && n > s.Limit/bytes {
+		return s.Reserve(-1)
+	}
+	return s.Reserve(n * bytes)
+}
+
+func size(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return num.Format(bytes>>20) + " MB"
+	}
+	return num.Format(bytes) + " bytes"
+}
+
+// Len counts the keys.
+func (db *DB) Len() int { return db.keys.Len() }
+
+// Used estimates the bytes that this database takes.
+func (db *DB) Used() int64 { return db.used }
+
+// At returns a key by position, from 0 to Len-1, for sampling. It changes nothing.
+func (db *DB) At(position int) Item { return Item{db.keys.At(position)} }
+
+// Each visits the live keys in the order that KEYS shows, until visit returns
+// false. It changes nothing, and visit must not either.
+func (db *DB) Each(visit func(Item) bool) {
+	db.keys.Each(func(e *entry) bool { return db.isDue(e) || visit(Item{e}) })
+}
+
+// Scan visits one page of keys, some of which may be due to expire, and returns
+// the next cursor. It changes nothing, and visit must not either.
+func (db *DB) Scan(cursor uint64, count int64, visit func(Item)) uint64 {
+	return db.keys.Scan(cursor, count, func(e *entry) { visit(Item{e}) })
+}
+
+// Grow makes room for n more keys.
+func (db *DB) Grow(n int) { db.keys.Reserve(db.Len() + n) }

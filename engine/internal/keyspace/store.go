@@ -1,0 +1,201 @@
+package keyspace
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/num"
+)
+
+// Mode says how a stored value treats the one before it.
+type Mode uint8
+
+// The modes. Each store is followed by a call to Changed, which names the event.
+const (
+	Replace Mode = iota // as SET: the key is overwritten and loses its deadline
+	KeepTTL             // as SET KEEPTTL
+	Update              // as INCR: the same value, changed
+)
+
+// Put stores a collection in place of whatever the key held.
+func (db *DB) Put(key string, value ds.Value) {
+	db.store(key, record{form: formValue, value: value}, Replace)
+}
+
+// PutResult stores what a command such as SUNIONSTORE worked out, and calls
+// Changed. An empty result deletes the key instead.
+func (db *DB) PutResult(key string, value ds.Value, event string) {
+	if value.Len() == 0 {
+		db.Delete(key)
+		return
+	}
+	db.Write(key)
+	db.Put(key, value)
+	db.Changed(key, event, 1)
+}
+
+// PutString stores a string, as an integer if it spells one.
+func (db *DB) PutString(key, value string, mode Mode) {
+	if n, ok := num.Int(value); ok {
+		db.PutInt(key, n, mode)
+	} else {
+		db.PutText(key, value, mode)
+	}
+}
+
+// PutText stores a string as text, even if it spells an integer.
+func (db *DB) PutText(key, value string, mode Mode) { db.store(key, record{text: value}, mode) }
+
+// PutInt stores an integer.
+func (db *DB) PutInt(key string, n int64, mode Mode) {
+	db.store(key, record{form: formInt, n: n}, mode)
+}
+
+// store puts r under a key, taking its own copy of the name and text.
+func (db *DB) store(key string, r record, mode Mode) {
+	old := db.Find(key)
+	oldType, e := old.Type(), old.e
+	if old.Exists() {
+		if mode == Replace {
+			db.dropDeadline(e)
+		}
+		db.dropFieldDeadline(e)
+		db.charge(-old.Bytes())
+		r.touched, r.frequency, r.volatile = e.Value.touched, e.Value.frequency, e.Value.volatile
+	} else {
+		db.recent, _ = db.keys.Insert(key)
+		e = db.keys.At(db.recent)
+		r.touched, r.frequency = db.space.seconds(), newKeyFrequency
+	}
+	db.fill(e, r, !old.Exists())
+	switch {
+	case !old.Exists():
+		db.Notify(NewKey, "new", key)
+	case mode != Update:
+		db.Overwritten(key, oldType)
+	}
+}
+
+// maxShared is the most text that shares one allocation with its key. The name
+// may be held elsewhere, as by a deadline, and must not keep a large value alive.
+const maxShared = 128
+
+func (db *DB) fill(e *entry, r record, isNew bool) {
+	switch n := len(e.Key); {
+	case r.text != "" && n > 0 && len(r.text) <= maxShared:
+		both := e.Key + r.text
+		e.Key, r.text = both[:n], both[n:]
+	case isNew:
+		e.Key = strings.Clone(e.Key)
+		fallthrough
+	default:
+		r.text = strings.Clone(r.text)
+	}
+	if r.form == formEmbedded && len(e.Key)+len(r.text) > maxEmbedded {
+		r.form = formRaw
+	}
+	e.Value = r
+	db.charge(Item{e}.Bytes())
+}
+
+// Overwritten raises the events for a key that has replaced one of oldType, if there was one.
+func (db *DB) Overwritten(key string, oldType ds.Type) {
+	if oldType == ds.None || db.space.Settings.Notify == 0 {
+		return
+	}
+	db.Notify(Overwrite, "overwritten", key)
+	if db.Peek(key).Type() != oldType {
+		db.Notify(TypeChange, "type_changed", key)
+	}
+}
+
+// Delete removes a key with the event "del", and reports whether it was there.
+func (db *DB) Delete(key string) bool { return db.Remove(key, Generic, "del") }
+
+// Remove is Delete with another event, such as "evicted".
+func (db *DB) Remove(key string, class Class, event string) bool {
+	if !db.Discard(key) {
+		return false
+	}
+	db.space.Counters.Changes++
+	db.Notify(class, event, key)
+	return true
+}
+
+// Discard removes a key with no event, as the first half of replacing it.
+func (db *DB) Discard(key string) bool {
+	it := db.Find(key)
+	if it.Exists() {
+		db.drop(it.e)
+	}
+	return it.Exists()
+}
+
+// drop removes the entry that was found last, and tells the observers.
+func (db *DB) drop(e *entry) {
+	key := e.Key
+	db.dropDeadline(e)
+	db.dropFieldDeadline(e)
+	db.charge(-Item{e}.Bytes())
+	db.keys.DeleteAt(db.recent)
+	db.Signal(key)
+}
+
+// Move takes a key, with its deadline and history of use, to a name that is
+// free. The caller raises the events: Notify here, and Changed there.
+func (db *DB) Move(key string, to *DB, name string) {
+	e := db.Find(key).e
+	r := e.Value
+	at, volatile := db.ExpiresAt(key)
+	db.drop(e)
+	to.adopt(name, r, at, volatile)
+	moved := &to.entry(name).Value
+	moved.touched, moved.frequency = r.touched, r.frequency
+}
+
+// Copy is Move, leaving the original in place.
+func (db *DB) Copy(key string, to *DB, name string) {
+	r := db.Find(key).e.Value
+	if r.form == formValue {
+		r.value = r.value.Clone()
+	}
+	at, volatile := db.ExpiresAt(key)
+	to.adopt(name, r, at, volatile)
+}
+
+func (db *DB) adopt(key string, r record, at int64, volatile bool) {
+	r.volatile, r.volatileFields = false, false
+	db.store(key, r, Replace)
+	if volatile {
+		db.SetDeadline(key, at)
+	}
+}
+
+func (db *DB) charge(bytes int64) {
+	db.used += bytes
+	db.space.used += bytes
+}
+
+// Flush empties databases.
+func (s *Space) Flush(dbs []DB) {
+	for _, o := range s.observers {
+		o.Flushing(dbs)
+	}
+	for i := range dbs {
+		s.Counters.Changes += int64(dbs[i].Len())
+		s.used -= dbs[i].used
+		dbs[i].contents = contents{}
+	}
+}
+
+// Swap exchanges the contents of two databases.
+func (s *Space) Swap(a, b *DB) {
+	s.Counters.Changes++
+	if a == b {
+		return
+	}
+	a.contents, b.contents = b.contents, a.contents
+	for _, o := range s.observers {
+		o.Swapped(a, b)
+	}
+}

@@ -1,0 +1,82 @@
+package num
+
+import "strings"
+
+const spaces = " \t\n\v\f\r"
+
+// Literal is a float found by ScanFloat.
+type Literal struct {
+	Text string // in Go's syntax, or "Inf", "-Inf" or "NaN"; empty if there was none
+	Zero bool   // every digit before the exponent is 0
+}
+
+// ScanFloat cuts a C floating-point literal, decimal or hexadecimal, off the start of s.
+func ScanFloat(s string) (lit Literal, rest string) {
+	sign, body := cutSign(strings.TrimLeft(s, spaces))
+	switch {
+	case hasWord(body, "infinity"):
+		return Literal{Text: sign + "Inf"}, body[len("infinity"):]
+	case hasWord(body, "inf"):
+		return Literal{Text: sign + "Inf"}, body[len("inf"):]
+	case hasWord(body, "nan"):
+		return Literal{Text: "NaN"}, body[len("nan"):]
+	}
+	if len(body) > 2 && body[0] == '0' && hasWord(body[1:], "x") {
+		if mantissa, after := cutMantissa(body[2:], "0123456789abcdefABCDEF"); mantissa != "" {
+			exponent, rest := cutExponent(after, "p")
+			return literal(sign+"0x", mantissa, "p"+exponent), rest
+		}
+	}
+	mantissa, after := cutMantissa(body, decimal)
+	if mantissa == "" {
+		return Literal{}, s
+	}
+	exponent, rest := cutExponent(after, "e")
+	return literal(sign, mantissa, "e"+exponent), rest
+}
+
+const decimal = "0123456789"
+
+func literal(prefix, mantissa, exponent string) Literal {
+	return Literal{Text: prefix + mantissa + exponent, Zero: strings.TrimLeft(mantissa, "0.") == ""}
+}
+
+func cutSign(s string) (sign, rest string) {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		return s[:1], s[1:]
+	}
+	return "", s
+}
+
+// cutMantissa takes digits with at most one point among them.
+func cutMantissa(s, digits string) (mantissa, rest string) {
+	rest = strings.TrimLeft(s, digits)
+	if strings.HasPrefix(rest, ".") {
+		rest = strings.TrimLeft(rest[1:], digits)
+	}
+	if mantissa = s[:len(s)-len(rest)]; mantissa == "." {
+		return "", s
+	}
+	return mantissa, rest
+}
+
+// cutExponent takes a marked exponent, or gives "0" and leaves s whole.
+func cutExponent(s, marker string) (exponent, rest string) {
+	if hasWord(s, marker) {
+		_, digits := cutSign(s[1:])
+		if rest = strings.TrimLeft(digits, decimal); len(rest) < len(digits) {
+			return s[1 : len(s)-len(rest)], rest
+		}
+	}
+	return "0", s
+}
+
+// hasWord reports whether s starts with the lower-case letters of word, in either case.
+func hasWord(s, word string) bool {
+	for i := range len(word) {
+		if i == len(s) || s[i]|0x20 != word[i] {
+			return false
+		}
+	}
+	return true
+}
