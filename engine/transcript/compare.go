@@ -37,11 +37,14 @@ func (c Comparison) Compare(step Step, reply resp.Reply) (lines int, ok bool) {
 		order, skipped = orderOf(step.Args, false), 1
 		order.free = true
 	}
+	if reply.In(c.Protocol).Kind() == resp.KindMap {
+		order.pairs = false // a map has each pair on one line
+	}
 	for _, style := range styles {
 		style.Protocol = c.Protocol
 		got := trimBlank(trimEach(style.For(step.Args).Lines(reply)))
 		for _, n := range c.ends(output, len(expected), skipped+len(got)) {
-			if want := output[skipped:n]; matchLines(want, got) || order.free && order.match(want, got, c.Protocol) {
+			if want := output[skipped:n]; matchLines(want, got) || order.free && order.match(want, got) {
 				return n, true
 			}
 		}
@@ -100,7 +103,7 @@ func orderOf(args []string, strict bool) order {
 }
 
 // match compares two replies as bags of entries.
-func (o order) match(want, got []string, protocol resp.Protocol) bool {
+func (o order) match(want, got []string) bool {
 	if len(want) != len(got) || len(got) == 0 {
 		return false
 	}
@@ -111,7 +114,7 @@ func (o order) match(want, got []string, protocol resp.Protocol) bool {
 		want, got = want[1:], got[1:]
 	}
 	stride := 1
-	if o.pairs && (o.cursor || protocol != resp.RESP3) { // a map has each pair on one line
+	if o.pairs {
 		stride = 2
 	}
 	wantEntries, wantMarks := entries(want, stride)

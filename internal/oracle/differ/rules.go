@@ -1,0 +1,145 @@
+package differ
+
+// What may be sent at all, and what can't be compared with a running clock.
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	containers = setOf("acl client cluster command config function hotkeys latency memory module object pubsub script slowlog xgroup xinfo")
+
+	safeGroups = setOf("array bitmap connection generic geo hash hyperloglog list pubsub scripting set sorted-set stream string transactions")
+
+	// Of the other groups, only these are sent: the rest can stop the server, reach other hosts or write files, or describe the process.
+	safeCommands = setOf(`dbsize flushall flushdb swapdb time monitor memory|usage config|get config|set command|getkeys
+		command|getkeysandflags command|info acl|cat acl|deluser acl|dryrun acl|getuser acl|list acl|setuser acl|users acl|whoami`)
+
+	// These reach another host, would disturb the tester's own connection, or debug Redis itself.
+	unsafeCommands = setOf("migrate client|kill client|pause client|list client|info script|debug pfdebug pfselftest")
+
+	thresholds = strings.Fields(`hash-max-listpack-entries hash-max-listpack-value set-max-intset-entries set-max-listpack-entries
+		set-max-listpack-value zset-max-listpack-entries zset-max-ziplist-value list-max-listpack-size stream-node-max-entries hll-sparse-max-bytes`)
+)
+
+// settingNames lists all that CONFIG SET may change.
+func settingNames() []string { return append([]string{"notify-keyspace-events"}, thresholds...) }
+
+func (c command) isSafe() bool {
+	return safeCommands[c.name] || safeGroups[c.group] && !unsafeCommands[c.name]
+}
+
+// nameOf returns a command's name as COMMAND DOCS spells it.
+func nameOf(args []string) string {
+	name := strings.ToLower(args[0])
+	if containers[name] && len(args) > 1 {
+		name += "|" + strings.ToLower(args[1])
+	}
+	return name
+}
+
+// unwrap returns the command inside a wrapper script, or else the command itself.
+func unwrap(args []string) []string {
+	if len(args) > 3 && slices.Contains(wrappers, args[1]) {
+		return args[3:]
+	}
+	return args
+}
+
+// hasNumber reports whether any argument is a number strictly between low and high.
+func hasNumber(args []string, low, high float64) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		n, err := strconv.ParseFloat(arg, 64)
+		return err == nil && low < n && n < high
+	})
+}
+
+func has(args []string, keyword string) bool {
+	return slices.ContainsFunc(args[1:], func(arg string) bool { return strings.EqualFold(arg, keyword) })
+}
+
+// after returns the arguments that follow a keyword.
+func after(args []string, keyword string) []string {
+	var values []string
+	for i := 1; i < len(args); i++ {
+		if strings.EqualFold(args[i-1], keyword) {
+			values = append(values, args[i])
+		}
+	}
+	return values
+}
+
+// isHarmful reports whether a safe command has arguments that would fill the server's memory or lock the tester out.
+func isHarmful(args []string) bool {
+	switch nameOf(args) {
+	case "setrange", "setbit", "bitfield":
+		return hasNumber(args, 5000, 1<<32) // Redis refuses larger offsets
+	case "srandmember", "hrandfield", "zrandmember":
+		return hasNumber(args, math.Inf(-1), -1000)
+	case "xautoclaim", "arring", "arlastitems":
+		return hasNumber(args, 1e6, math.Inf(1))
+	case "acl|setuser":
+		return len(args) > 2 && args[2] == "default"
+	case "config|set":
+		for pair := range slices.Chunk(args[2:], 2) {
+			if !slices.Contains(settingNames(), pair[0]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func mayBlock(args []string) bool {
+	name := nameOf(args)
+	return name[0] == 'b' && !strings.HasPrefix(name, "bit") || strings.HasPrefix(name, "wait") || len(after(args, "BLOCK")) > 0
+}
+
+// mayHash reports whether a program could give Redis a hash table, whose order differs from process to process.
+func mayHash(steps []step) bool {
+	return slices.ContainsFunc(steps, func(s step) bool {
+		if nameOf(s.args) == "config|set" && slices.ContainsFunc(s.args, func(arg string) bool { return slices.Contains(thresholds, arg) }) {
+			return true
+		}
+		return len(s.args) > 100 || slices.ContainsFunc(s.args, func(arg string) bool { return len(arg) > 64 })
+	})
+}
+
+// isErratic reports whether Redis itself would not do the same twice, in a way that no comparison can allow for.
+func isErratic(args []string, hashed bool) bool {
+	args = unwrap(args)
+	const moment = 2000 // milliseconds that may or may not pass during a program
+	name := nameOf(args)
+	switch name {
+	case "pexpire", "psetex", "hpexpire", "restore":
+		return len(args) > 2 && hasNumber(args[2:3], 0, moment)
+	case "set": // Redis answers twice to GET with a malformed digest, which breaks the protocol
+		digests := slices.Concat(after(args, "IFDEQ"), after(args, "IFDNE"))
+		if has(args, "GET") && slices.ContainsFunc(digests, func(digest string) bool { return len(digest) != 16 }) {
+			return true
+		}
+	case "wait", "waitaof":
+		return hasNumber(args[len(args)-1:], 0, moment)
+	case "xclaim", "xautoclaim":
+		return len(args) > 4 && hasNumber(args[4:5], 0, moment)
+	case "sort", "sort_ro":
+		return hashed && len(after(args, "BY")) > 0 // ties keep the set's order
+	case "client|unblock", "client|tracking":
+		return hasNumber(args, 0, 1e8) // the two servers number their clients differently
+	}
+	if name[0] == 'b' && mayBlock(args) && hasNumber(args, 0, 0.4) {
+		return true
+	}
+	return hasNumber(slices.Concat(after(args, "PX"), after(args, "BLOCK"), after(args, "IDLE"), after(args, "CLAIM")), 0, moment)
+}
