@@ -193,9 +193,7 @@ func (e *Engine) report(c *call.Call, took int64) {
 		return
 	}
 	e.count(c.Client, c.Entry)
-	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= took && !c.Has(call.SkipSlowlog) {
-		s.Hooks.Slow(c, took)
-	}
+	s.LogIfSlow(c, took)
 	if c.Client.Is(call.Tracking) {
 		s.Hooks.Track(c)
 	}

@@ -209,6 +209,6 @@ func (e *Engine) drop(client *call.Client) (dropped bool) {
 	client.Pending = nil
 	e.waiting.remove(client)
 	e.server.Release(client)
-	e.server.Clients, e.held = without(e.server.Clients, client), without(e.held, client)
+	e.server.Clients, e.held = call.Without(e.server.Clients, client), call.Without(e.held, client)
 	return true
 }

@@ -61,21 +61,14 @@ func (l *waitList) remove(client *call.Client) {
 	for _, name := range client.Blocked.Keys {
 		key := waitKey{client.DB, name}
 		if queue := l.queues[key]; queue != nil {
-			if queue.clients = without(queue.clients, client); len(queue.clients) == 0 {
+			if queue.clients = call.Without(queue.clients, client); len(queue.clients) == 0 {
 				delete(l.queues, key)
 			}
 		}
 	}
 	client.Blocked = nil
-	l.clients = without(l.clients, client)
+	l.clients = call.Without(l.clients, client)
 	l.space.Observe(l, len(l.clients) > 0)
-}
-
-func without(clients []*call.Client, client *call.Client) []*call.Client {
-	if i := slices.Index(clients, client); i >= 0 {
-		return slices.Delete(clients, i, i+1)
-	}
-	return clients
 }
 
 // popReady returns the key that changed first, and the clients that wait on it.

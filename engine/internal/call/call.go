@@ -83,3 +83,15 @@ func (c *Call) Block(w Wait) resp.Reply {
 	c.Wait = &w
 	return resp.None
 }
+
+// Database reads the index of a database.
+func (c *Call) Database(arg string) (*keyspace.DB, error) {
+	index, err := Int32(arg)
+	if err != nil {
+		return nil, err
+	}
+	if index < 0 || index >= keyspace.Databases {
+		return nil, ErrDBRange
+	}
+	return &c.Server.DBs[index], nil
+}

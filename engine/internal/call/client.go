@@ -1,6 +1,8 @@
 package call
 
 import (
+	"slices"
+
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -59,6 +61,14 @@ func (c *Client) Set(flags ClientFlags, on bool) {
 	if c.Flags &^= flags; on {
 		c.Flags |= flags
 	}
+}
+
+// Without removes a client from a list, in place and keeping its order.
+func Without(clients []*Client, client *Client) []*Client {
+	if i := slices.Index(clients, client); i >= 0 {
+		return slices.Delete(clients, i, i+1)
+	}
+	return clients
 }
 
 // Transaction is what MULTI has queued.

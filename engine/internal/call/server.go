@@ -61,6 +61,8 @@ type Hooks struct {
 	Monitor func(*Call)
 	// Track follows each command of a client that has the Tracking flag.
 	Track func(*Call)
+	// Subscriptions lists what a client listens to, shard channels among the channels.
+	Subscriptions func(*Client) (channels, patterns []string)
 	// Slow follows each command that reached slowlog-log-slower-than.
 	Slow func(c *Call, microseconds int64)
 }
@@ -136,6 +138,13 @@ func (s *Server) Authorize(client *Client, entry *Entry, args []string, origin O
 		return nil
 	}
 	return s.Hooks.Authorize(client, entry, args, origin)
+}
+
+// LogIfSlow passes a command to SLOWLOG if it took long enough.
+func (s *Server) LogIfSlow(c *Call, microseconds int64) {
+	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= microseconds && !c.Has(SkipSlowlog) {
+		s.Hooks.Slow(c, microseconds)
+	}
 }
 
 // Gauge asks the families for a number; see Gauger. One that none has is 0.

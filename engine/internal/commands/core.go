@@ -8,8 +8,14 @@ import (
 	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/commands/bitmaps"
+	"github.com/kvplay/kvplay/engine/internal/commands/connection"
+	"github.com/kvplay/kvplay/engine/internal/commands/debug"
+	"github.com/kvplay/kvplay/engine/internal/commands/keys"
+	"github.com/kvplay/kvplay/engine/internal/commands/pubsub"
 	"github.com/kvplay/kvplay/engine/internal/commands/slowlog"
 	"github.com/kvplay/kvplay/engine/internal/commands/strs"
+	"github.com/kvplay/kvplay/engine/internal/commands/transaction"
 )
 
 // All are the families of this build.
@@ -17,6 +23,12 @@ var All = slices.Concat(Core, later)
 
 // Core are in every build, and so in the download that the first reply waits for.
 var Core = []*call.Family{
+	&bitmaps.Family,
+	&connection.Family,
+	&debug.Family,
+	&keys.Family,
+	&pubsub.Family,
 	&slowlog.Family,
 	&strs.Family,
+	&transaction.Family,
 }

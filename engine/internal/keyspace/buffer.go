@@ -44,7 +44,8 @@ func (db *DB) Edit(key string, size int64) ([]byte, error) {
 	case b == nil:
 		b = &buffer{make([]byte, max(size, int64(len(old))))}
 		copy(b.bytes, old)
-		db.PutBytes(key, b.bytes, Update)
+		db.store(key, record{form: formValue, value: b}, Update)
+		db.Resized(key)
 	case growth > 0:
 		b.bytes = append(b.bytes, make([]byte, growth)...)
 	}

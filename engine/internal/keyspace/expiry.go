@@ -86,11 +86,14 @@ func (s *Space) ExpireDue() {
 	s.Counters.ExpiredFieldsActive += s.Counters.ExpiredFields - fields
 }
 
+// HasDue reports whether a key has outlived its deadline, as it can while active expiry is off.
+func (db *DB) HasDue() bool {
+	_, first, ok := db.deadlines.First()
+	return ok && first <= db.space.Now
+}
+
 func (db *DB) isDue(e *entry) bool {
-	if !e.Value.volatile {
-		return false
-	}
-	if _, first, _ := db.deadlines.First(); first > db.space.Now {
+	if !e.Value.volatile || !db.HasDue() {
 		return false
 	}
 	at, _ := db.deadlines.Get(e.Key)

@@ -51,6 +51,20 @@ func (db *DB) PutInt(key string, n int64, mode Mode) {
 	db.store(key, record{form: formInt, n: n}, mode)
 }
 
+// AddText stores text under a key that is missing, keeping both strings as they
+// are, and raises only the event "new". It is DEBUG POPULATE's short cut.
+func (db *DB) AddText(key, text string) {
+	if db.HasDue() {
+		db.Find(key)
+	}
+	position, added := db.keys.Insert(key)
+	if added {
+		db.install(db.keys.At(position), record{text: text, touched: db.space.seconds(), frequency: newKeyFrequency})
+		db.Notify(NewKey, "new", key)
+		db.Signal(key)
+	}
+}
+
 // store puts r under a key, taking its own copy of the name and text.
 func (db *DB) store(key string, r record, mode Mode) {
 	old := db.Find(key)
@@ -91,6 +105,10 @@ func (db *DB) fill(e *entry, r record, isNew bool) {
 	default:
 		r.text = strings.Clone(r.text)
 	}
+	db.install(e, r)
+}
+
+func (db *DB) install(e *entry, r record) {
 	if r.form == formEmbedded && len(e.Key)+len(r.text) > maxEmbedded {
 		r.form = formRaw
 	}

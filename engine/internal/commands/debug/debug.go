@@ -1,0 +1,95 @@
+package debug
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+func debug(c *call.Call) resp.Reply {
+	switch name, args := call.Upper(c.Args[1]), c.Args[2:]; {
+	case name == "POPULATE" && 1 <= len(args) && len(args) <= 3:
+		return populate(c, args)
+	case name == "SLEEP" && len(args) == 1:
+		return sleep(c, args[0])
+	case name == "SET-ACTIVE-EXPIRE" && len(args) == 1:
+		enabled, _, _ := num.LeadingFloat(args[0])
+		c.Server.LazyExpiryOnly = math.Abs(enabled) < 1
+		return resp.OK
+	}
+	return resp.Error(c.ErrSubcommandSyntax())
+}
+
+// populate makes the keys prefix:0, prefix:1 and so on, leaving alone those that exist.
+func populate(c *call.Call, args []string) resp.Reply {
+	count, err := call.IntAtLeast(args[0], 0, call.ErrNotPositive)
+	prefix, size := "key:", int64(0)
+	if len(args) > 1 {
+		prefix = args[1] + ":"
+	}
+	if len(args) > 2 && err == nil {
+		size, err = call.IntAtLeast(args[2], 0, call.ErrNotPositive)
+	}
+	if err == nil {
+		err = reserve(c, count, prefix, size)
+	}
+	if err != nil {
+		return resp.Error(err)
+	}
+	c.DB.Grow(int(count))
+	const valuePrefix = "value:"
+	var digits [20]byte
+	for i := range count {
+		n := strconv.AppendInt(digits[:0], i, 10)
+		both := prefix + string(n) + valuePrefix + string(n)
+		key, value := both[:len(prefix)+len(n)], both[len(prefix)+len(n):]
+		if size > 0 {
+			padded := make([]byte, size)
+			copy(padded, value)
+			value = string(padded)
+		}
+		c.DB.AddText(key, value)
+	}
+	return resp.OK
+}
+
+// reserve refuses at once what would not fit. Keys left by an earlier run cost nothing more.
+func reserve(c *call.Call, count int64, prefix string, size int64) error {
+	digits := int64(len(num.Format(count)))
+	if size == 0 {
+		size = int64(len("value:")) + digits
+	}
+	each := keyspace.KeyOverhead + int64(len(prefix)) + digits + min(size, math.MaxInt32)
+	if c.Server.ReserveEach(count, each) == nil {
+		return nil
+	}
+	if err := c.Server.ReserveEach(max(count-int64(c.DB.Len()), 0), each); err != nil {
+		return err
+	}
+	missing := int64(0)
+	for i := range count {
+		if !c.DB.Peek(prefix + num.Format(i)).Exists() {
+			missing++
+		}
+	}
+	return c.Server.ReserveEach(missing, each)
+}
+
+// sleep stalls every client until the clock has moved on, and shows in SLOWLOG as that long.
+func sleep(c *call.Call, arg string) resp.Reply {
+	const longest = 365 * 24 * 3600
+	seconds, _, _ := num.LeadingFloat(arg)
+	if !(seconds > 0) {
+		return resp.OK
+	}
+	microseconds := int64(min(seconds, longest) * 1e6)
+	s, until := c.Server, c.Now()+(microseconds+999)/1000
+	s.Pause = call.Pause{Until: max(until, s.Pause.Until), All: true}
+	c.Stats.Microseconds += microseconds
+	s.LogIfSlow(c, microseconds)
+	return c.Block(call.Wait{Deadline: until, Timeout: resp.OK})
+}

@@ -1,0 +1,50 @@
+package floats
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/float80"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+const errNotFinite = resp.Fault("ERR increment would produce NaN or Infinity")
+
+func parse(s string, fault resp.Fault) (*float80.Float, error) {
+	f, ok := float80.Parse(s)
+	if !ok {
+		return nil, fault
+	}
+	return f, nil
+}
+
+// current reads the number that a key holds, or 0.
+func current(c *call.Call) (*float80.Float, error) {
+	old, err := keyspace.AsString(c.DB.Write(c.Args[1]))
+	if !old.Exists() {
+		return &float80.Float{}, err
+	}
+	return parse(old.View(), call.ErrNotFloat)
+}
+
+func incrbyfloat(c *call.Call) resp.Reply {
+	value, err := current(c)
+	if err != nil {
+		return resp.Error(err)
+	}
+	amount, err := parse(c.Args[2], call.ErrNotFloat)
+	if err != nil {
+		return resp.Error(err)
+	}
+	sum, finite := value.Add(amount)
+	if !finite {
+		return resp.Error(errNotFinite)
+	}
+	text := sum.String()
+	storeFloat(c, text)
+	return resp.Bulk(text)
+}
+
+func storeFloat(c *call.Call, text string) {
+	c.DB.PutText(c.Args[1], text, keyspace.Update)
+	c.DB.Changed(c.Args[1], "incrbyfloat", 1)
+}
