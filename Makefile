@@ -43,6 +43,28 @@ test-browser: build
 	node web/tests/harness/install-chromium.js
 	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
 
+# Holds the transcripts, the formatter and the engine to a live Redis.
+# The long run: make oracle ORACLE_COMMANDS=1000000 ORACLE_SEED=2
+REDIS_SERVER    ?= .tools/redis/bin/redis-server
+ORACLE_COMMANDS ?= 30000
+ORACLE_SEED     ?= 1
+WITH_REDIS = REDIS_SERVER='$(abspath $(shell command -v '$(REDIS_SERVER)' || echo '$(REDIS_SERVER)'))'
+
+.PHONY: oracle record
+oracle: $(filter .tools/%,$(REDIS_SERVER))
+	@'$(REDIS_SERVER)' --version | grep 'v=8\.8\.' || { echo 'REDIS_SERVER must be Redis 8.8.'; exit 1; }
+	$(WITH_REDIS) go test -tags oracle -count 1 -p 1 -run Live ./engine ./engine/transcript
+	$(WITH_REDIS) go test -tags oracle -count 1 -p 1 -v -run Live ./internal/oracle/...
+	$(WITH_REDIS) go run ./internal/oracle diff -n $(ORACLE_COMMANDS) -seed $(ORACLE_SEED)
+
+# Fills in the outputs of transcripts: make record FILES=engine/testdata/new.txt
+record: $(filter .tools/%,$(REDIS_SERVER))
+	$(WITH_REDIS) go run ./internal/oracle record $(FILES)
+
+.tools/redis/bin/redis-server:
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, or name a Redis 8.8 with REDIS_SERVER=path.'; exit 1; }
+	micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/redis' --override-channels --channel conda-forge redis-server=8.8.0
+
 lint: lint-go lint-web
 
 lint-go: $(filter .tools/%,$(GOLANGCI_LINT))

@@ -13,6 +13,7 @@ import (
 
 var commands = []cli.Command{
 	cli.Serve,
+	cli.Resp,
 	cli.Version,
 }
 

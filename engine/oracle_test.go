@@ -8,8 +8,8 @@ import (
 	"github.com/kvplay/kvplay/internal/oracle/play"
 )
 
-// TestRedisTranscripts shows that what the transcripts expect is what Redis says.
-func TestRedisTranscripts(t *testing.T) {
+// TestLiveTranscripts shows that what the transcripts expect is what Redis says.
+func TestLiveTranscripts(t *testing.T) {
 	eachFile(t, func(t *testing.T, file, text string) {
 		results, err := play.OnRedis(func(redis play.Target) ([]play.Result, error) { return play.Run(redis, text) })
 		check(t, file, results, err)

@@ -1,0 +1,123 @@
+package respserver
+
+import (
+	"math"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+// Redis's limits on a request.
+const (
+	maxLine       = 64 << 10
+	maxRequest    = 1 << 30
+	maxGuestArgs  = 10 // before AUTH
+	maxGuestBulk  = 16 << 10
+	argumentCost  = 16 // counted towards maxRequest, besides an argument's bytes
+	keptArguments = 1024
+)
+
+// parser reads commands from input that arrives in pieces. It keeps the
+// arguments that it has, so a long command is scanned only once.
+type parser struct {
+	args    []string
+	missing int64 // arguments that the current command still lacks
+	size    int64
+	need    int // the input is no use until it is this long
+}
+
+func protocolError(what string) error { return resp.Fault("ERR Protocol error: " + what) }
+
+// next returns the first command, or nil if it is not all there. The
+// arguments are good until the next call, which must be given the rest.
+func (p *parser) next(in string, maxBulk int64, guest bool) (args []string, rest string, err error) {
+	p.need = 0
+	for p.missing == 0 {
+		before := len(in)
+		if in == "" {
+			return nil, "", nil
+		} else if in[0] == '*' {
+			in, err = p.header(in, guest)
+		} else {
+			args, in, err = inline(in)
+		}
+		if err != nil || args != nil || len(in) == before {
+			return args, in, err
+		}
+	}
+	for ; p.missing > 0; p.missing-- {
+		before := len(in)
+		if in, err = p.argument(in, maxBulk, guest); err != nil || len(in) == before {
+			return nil, in, err
+		}
+	}
+	return p.args, in, nil
+}
+
+func inline(in string) (args []string, rest string, err error) {
+	line, rest, ok := strings.Cut(in, "\n")
+	if !ok && len(in) > maxLine {
+		return nil, in, protocolError("too big inline request")
+	} else if !ok {
+		return nil, in, nil
+	}
+	if args, err = transcript.Split(strings.TrimSuffix(line, "\r")); err != nil {
+		return nil, in, protocolError("unbalanced quotes in request")
+	}
+	return args, rest, nil
+}
+
+// cutLine takes a line up to its CR, and like Redis, skips the next byte unseen.
+func cutLine(in, what string) (line, rest string, ok bool, err error) {
+	end := strings.IndexByte(in, '\r')
+	if end < 0 && len(in) > maxLine {
+		return "", in, false, protocolError("too big " + what + " count string")
+	} else if end < 0 || end+2 > len(in) {
+		return "", in, false, nil
+	}
+	return in[:end], in[end+2:], true, nil
+}
+
+func (p *parser) header(in string, guest bool) (rest string, err error) {
+	line, rest, ok, err := cutLine(in, "mbulk")
+	if !ok {
+		return in, err
+	}
+	count, ok := num.Int(line[1:])
+	if !ok || count > math.MaxInt32 {
+		return in, protocolError("invalid multibulk length")
+	} else if guest && count > maxGuestArgs {
+		return in, protocolError("unauthenticated multibulk length")
+	}
+	if clear(p.args); cap(p.args) > keptArguments {
+		p.args = nil
+	}
+	p.args, p.missing, p.size = p.args[:0], max(count, 0), 0
+	return rest, nil
+}
+
+func (p *parser) argument(in string, maxBulk int64, guest bool) (rest string, err error) {
+	line, rest, ok, err := cutLine(in, "bulk")
+	if !ok {
+		return in, err
+	}
+	if in[0] != '$' {
+		return in, protocolError("expected '$', got '" + in[:1] + "'")
+	}
+	size, ok := num.Int(line[1:])
+	switch {
+	case !ok || size < 0 || size > maxBulk:
+		return in, protocolError("invalid bulk length")
+	case guest && size > maxGuestBulk:
+		return in, protocolError("unauthenticated bulk length")
+	case size > maxRequest-p.size:
+		return in, protocolError("too big request")
+	case size+2 > int64(len(rest)):
+		p.need = len(line) + 2 + int(size) + 2
+		return in, nil
+	}
+	p.args, p.size = append(p.args, rest[:size]), p.size+size+argumentCost
+	return rest[size+2:], nil
+}

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"log/slog"
+	"math/rand/v2"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/respserver"
+)
+
+// Resp is "kvplay resp".
+var Resp = Command{
+	Name:    "resp",
+	Summary: "Serve the engine on a TCP port, for redis-cli and client libraries",
+	Setup: func(flags *flag.FlagSet) Action {
+		addr := flags.String("addr", "127.0.0.1:6379", "`address` to listen on; whoever can reach it can read and erase the data")
+		seed := flags.Uint64("seed", 0, "makes random choices repeatable; 0 draws a new seed")
+		memory := flags.Int64("memory", engine.DefaultMemoryLimit>>20, "most data to hold, in `MB`")
+		return func(ctx context.Context, _ []string, std Streams) error {
+			if *memory < 1 || *memory > 1<<20 {
+				return errors.New("-memory must be from 1 to 1048576")
+			}
+			if *seed == 0 {
+				*seed = rand.Uint64()
+			}
+			listener, err := listen(ctx, *addr)
+			if err != nil {
+				return err
+			}
+			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "addr", listener.Addr().String())
+			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: *memory << 20}).Serve(ctx, listener)
+		}
+	},
+}
