@@ -11,6 +11,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/bitmaps"
 	"github.com/kvplay/kvplay/engine/internal/commands/connection"
 	"github.com/kvplay/kvplay/engine/internal/commands/debug"
+	"github.com/kvplay/kvplay/engine/internal/commands/hashes"
 	"github.com/kvplay/kvplay/engine/internal/commands/keys"
 	"github.com/kvplay/kvplay/engine/internal/commands/pubsub"
 	"github.com/kvplay/kvplay/engine/internal/commands/slowlog"
@@ -28,6 +29,7 @@ var Core = []*call.Family{
 	&debug.Family,
 	&keys.Family,
 	&pubsub.Family,
+	&hashes.Family,
 	&slowlog.Family,
 	&strs.Family,
 	&transaction.Family,
