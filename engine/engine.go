@@ -176,12 +176,12 @@ func (e *Engine) Conn(id ConnID) (state ConnState, open bool) {
 
 // NeedsFull reports whether this is the core build, and leaves that command out.
 // Move to the full build by Snapshot and Restore before sending it.
-func (e *Engine) NeedsFull(name string) bool {
+func (e *Engine) NeedsFull(args ...string) bool {
 	if commands.Full {
 		return false
 	}
-	entry := e.server.Table.Find(name)
-	return entry != nil && entry.Family.Name == call.Deferred
+	entry := e.server.Table.Find(args[0])
+	return entry != nil && (entry.Family.Name == call.Deferred || entry.Defers != nil && entry.Defers(args))
 }
 
 // begin starts an event, letting go of the last one's outputs.

@@ -199,7 +199,7 @@ func (e *Engine) loadClients(r *codec.Reader) {
 // requireRunnable refuses a snapshot in which commands wait that this build leaves out.
 func (e *Engine) requireRunnable(r *codec.Reader, commands ...[]string) {
 	for _, args := range commands {
-		if e.NeedsFull(args[0]) {
+		if e.NeedsFull(args...) {
 			r.Abort(ErrNeedsFull)
 		}
 	}

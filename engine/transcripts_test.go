@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"io/fs"
+	"log"
 	"os"
 	"path"
 	"strings"
@@ -29,20 +30,27 @@ func TestTranscripts(t *testing.T) {
 // eachFile runs a subtest for every testdata/*.txt under engine, named by the
 // folder that holds testdata and the file: "list/blocking".
 func eachFile(t *testing.T, test func(t *testing.T, file, text string)) {
-	found := false
-	err := fs.WalkDir(os.DirFS("."), ".", func(file string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(file) != ".txt" || path.Base(path.Dir(file)) != "testdata" {
-			return err
-		}
-		found = true
+	for _, file := range transcriptFiles() {
 		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
 		family := strings.Replace(path.Base(path.Dir(path.Dir(file))), ".", "engine", 1)
 		t.Run(family+"/"+strings.TrimSuffix(path.Base(file), ".txt"), func(t *testing.T) { test(t, file, string(text)) })
+	}
+}
+
+func transcriptFiles() (files []string) {
+	err := fs.WalkDir(os.DirFS("."), ".", func(file string, _ fs.DirEntry, err error) error {
+		if path.Ext(file) == ".txt" && path.Base(path.Dir(file)) == "testdata" {
+			files = append(files, file)
+		}
 		return err
 	})
-	if err != nil || !found {
-		t.Fatalf("found no transcripts, or not all: %v", err)
+	if err != nil || len(files) == 0 {
+		log.Fatalf("found no transcripts, or not all: %v", err)
 	}
+	return files
 }
 
 // check fails a test with the first few replies that do not match.

@@ -45,6 +45,8 @@ type Command struct {
 	ACL   string // the categories that Flags don't imply, such as "keyspace dangerous"
 	Keys  Keys
 	Run   func(*Call) resp.Reply // nil for a command that only has subcommands
+	// Defers picks the forms of a core command that only the full build runs; usually nil.
+	Defers func(args []string) bool
 
 	Group      string
 	Since      string

@@ -63,6 +63,8 @@ type Hooks struct {
 	Track func(*Call)
 	// Subscriptions lists what a client listens to, shard channels among the channels.
 	Subscriptions func(*Client) (channels, patterns []string)
+	// Debug runs the subcommands of DEBUG that the core build leaves out.
+	Debug func(*Call) resp.Reply
 	// Slow follows each command that reached slowlog-log-slower-than.
 	Slow func(c *Call, microseconds int64)
 }

@@ -14,6 +14,7 @@ var later = []*call.Family{{Name: call.Deferred, Commands: deferred}}
 var deferred = []call.Command{
 	{Name: "bitfield", Arity: -2, Syntax: "key [GET encoding offset:int|[OVERFLOW <WRAP|SAT|FAIL>] <SET encoding offset:int value:int|INCRBY encoding offset:int increment:int>]..."},
 	{Name: "bitfield_ro", Arity: -2, Syntax: "key [GET encoding offset:int]..."},
+	{Name: "hincrbyfloat", Arity: 4, Syntax: "key field increment:float"},
 	{Name: "incrbyfloat", Arity: 3, Syntax: "key increment:float"},
 	{Name: "increx", Arity: -2, Syntax: "key [BYFLOAT float:float|BYINT integer:int] [SATURATE] [LBOUND lowerbound] [UBOUND upperbound] [EX seconds:int|PX milliseconds:int|EXAT unix-time-seconds:time|PXAT unix-time-milliseconds:time|PERSIST] [ENX]"},
 	{Name: "lcs", Arity: -3, Syntax: "key1:key key2:key [LEN] [IDX] [MINMATCHLEN min-match-len:int] [WITHMATCHLEN]"},

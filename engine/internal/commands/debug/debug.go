@@ -10,8 +10,15 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
+// isRare reports whether a subcommand is left to package internals.
+func isRare(args []string) bool {
+	return len(args) > 1 && !call.Is(args[1], "POPULATE") && !call.Is(args[1], "SLEEP") && !call.Is(args[1], "SET-ACTIVE-EXPIRE")
+}
+
 func debug(c *call.Call) resp.Reply {
 	switch name, args := call.Upper(c.Args[1]), c.Args[2:]; {
+	case isRare(c.Args) && c.Server.Hooks.Debug != nil:
+		return c.Server.Hooks.Debug(c)
 	case name == "POPULATE" && 1 <= len(args) && len(args) <= 3:
 		return populate(c, args)
 	case name == "SLEEP" && len(args) == 1:

@@ -2,6 +2,7 @@ package floats
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds/hash"
 	"github.com/kvplay/kvplay/engine/internal/float80"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -47,4 +48,35 @@ func incrbyfloat(c *call.Call) resp.Reply {
 func storeFloat(c *call.Call, text string) {
 	c.DB.PutText(c.Args[1], text, keyspace.Update)
 	c.DB.Changed(c.Args[1], "incrbyfloat", 1)
+}
+
+func hincrbyfloat(c *call.Call) resp.Reply {
+	key, field := c.Args[1], c.Args[2]
+	amount, err := parse(c.Args[3], call.ErrNotFloat)
+	if err != nil {
+		return resp.Error(err)
+	}
+	if amount.IsInf() {
+		return resp.Fail("ERR value is NaN or Infinity")
+	}
+	h, err := keyspace.Write[*hash.Hash](c.DB, key)
+	value := &float80.Float{}
+	if old, exists := h.Get(field); exists {
+		value, err = parse(old, "ERR hash value is not a float")
+	}
+	if err != nil {
+		return resp.Error(err)
+	}
+	sum, finite := value.Add(amount)
+	if !finite {
+		return resp.Error(errNotFinite)
+	}
+	if h == nil {
+		h = &hash.Hash{}
+		c.DB.Put(key, h)
+	}
+	text := sum.String()
+	h.Update(field, text, c.Limits())
+	c.DB.ChangedFields(key, "hincrbyfloat", 1, c.Args[2:3])
+	return resp.Bulk(text)
 }

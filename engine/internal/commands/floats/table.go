@@ -21,4 +21,11 @@ var commands = []call.Command{
 		Summary:    "Adds to a counter within bounds, and sets its TTL in the same step.",
 		Complexity: "O(1)", Example: "INCREX calls:42 UBOUND 100 EX 60 ENX",
 	},
+	{
+		Name: "hincrbyfloat", Run: hincrbyfloat, Arity: 4, Flags: call.Write | call.DenyOOM | call.Fast, ACL: "hash", Group: "hash", Since: "2.6.0",
+		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Update}},
+		Syntax:     "key field increment:float",
+		Summary:    "Adds a fraction to a number held in a hash field, starting from 0.",
+		Complexity: "O(1)", Example: "HINCRBYFLOAT product:7 price 0.5",
+	},
 }
