@@ -194,7 +194,7 @@ func (e *Engine) report(c *call.Call, took int64) {
 	}
 	e.count(c.Client, c.Entry)
 	s.LogIfSlow(c, took)
-	if c.Client.Is(call.Tracking) {
+	if e.turn.client.Is(call.Tracking) {
 		s.Hooks.Track(c)
 	}
 }

@@ -63,6 +63,9 @@ func (e *Engine) settle() []Output {
 	}
 	for len(e.held) > 0 && e.runHeld() {
 	}
+	if settled := e.server.Hooks.Settled; settled != nil && e.script == nil {
+		settled()
+	}
 	return e.outputs
 }
 

@@ -28,6 +28,7 @@ type Client struct {
 	Active   int64
 	Commands int64 // how many it has run
 	Last     *Entry
+	Traffic  Traffic
 
 	Multi   *Transaction // nil outside MULTI
 	Blocked *Wait        // nil unless blocked
@@ -145,7 +146,10 @@ func LoadClient(r *codec.Reader, table *Table) *Client {
 func (c *Client) texts() []*string {
 	return []*string{&c.Addr, &c.Name, &c.LibName, &c.LibVer, &c.User}
 }
-func (c *Client) numbers() []*int64 { return []*int64{&c.ID, &c.Created, &c.Active, &c.Commands} }
+
+func (c *Client) numbers() []*int64 {
+	return []*int64{&c.ID, &c.Created, &c.Active, &c.Commands, &c.Traffic.In, &c.Traffic.Out}
+}
 
 func saveCommands(w *codec.Writer, commands [][]string) {
 	w.Count(len(commands))

@@ -30,6 +30,17 @@ type Releaser interface {
 	Release(client *Client)
 }
 
+// Reconfigurer is a State that acts when a setting changes.
+type Reconfigurer interface {
+	// Configured follows a CONFIG SET that changed the setting of that name.
+	Configured(name string)
+}
+
+// StatsResetter is a State with counters that CONFIG RESETSTAT clears.
+type StatsResetter interface {
+	ResetStats()
+}
+
 // Gauger is a State with numbers for INFO and CLIENT LIST.
 type Gauger interface {
 	// Gauge returns the field of that name, for one client or, given nil, the server.

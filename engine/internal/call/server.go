@@ -53,18 +53,22 @@ type Hooks struct {
 	Authorize func(client *Client, entry *Entry, args []string, origin Origin) error
 	// Authenticate logs a client in, for HELLO.
 	Authenticate func(client *Client, user, password string) error
+	// HasUser reports whether there is a user of that name.
+	HasUser func(name string) bool
 	// NeedsPassword reports whether a new connection must log in.
 	NeedsPassword func() bool
 	// Evict frees memory before a command while maxmemory is set, and reports whether too much is still used.
 	Evict func() (over bool)
 	// Monitor follows each command that lacks SkipMonitor and Admin.
 	Monitor func(*Call)
-	// Track follows each command of a client that has the Tracking flag.
+	// Track follows each command, at any depth, while the running client has the Tracking flag.
 	Track func(*Call)
 	// Subscriptions lists what a client listens to, shard channels among the channels.
 	Subscriptions func(*Client) (channels, patterns []string)
 	// Debug runs the subcommands of DEBUG that the core build leaves out.
 	Debug func(*Call) resp.Reply
+	// Settled follows each event, once nothing is left to run.
+	Settled func()
 	// Slow follows each command that reached slowlog-log-slower-than.
 	Slow func(c *Call, microseconds int64)
 }
@@ -79,6 +83,17 @@ type Config struct {
 	SlowlogMaxLen       int64
 	SlowlogMaxArgs      int64
 	SlowlogMaxStringLen int64
+	MaxMemoryPolicy     string
+	MaxMemorySamples    int64
+	MaxClients          int64
+	IdleTimeout         int64 // seconds
+	MinReplicas         int64
+	MinReplicasLag      int64
+	RequirePass         string
+	ACLAllChannels      bool // a new user may use every channel
+	ACLLogMaxLen        int64
+	TrackingMaxKeys     int64
+	LatencyThreshold    int64 // milliseconds
 }
 
 // DefaultConfig returns Redis's defaults.
@@ -91,6 +106,12 @@ func DefaultConfig() Config {
 		SlowlogMaxLen:       128,
 		SlowlogMaxArgs:      32,
 		SlowlogMaxStringLen: 128,
+		MaxMemoryPolicy:     "noeviction",
+		MaxMemorySamples:    5,
+		MaxClients:          10000,
+		MinReplicasLag:      10,
+		ACLLogMaxLen:        128,
+		TrackingMaxKeys:     1000000,
 	}
 }
 

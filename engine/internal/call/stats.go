@@ -5,6 +5,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
 )
 
 // Stats are the counters of INFO that dispatch keeps.
@@ -12,7 +13,13 @@ type Stats struct {
 	Connections  int64
 	Commands     int64
 	ErrorReplies int64
+	Traffic      Traffic
 	Errors       dict.Dict[int64] // by code, such as WRONGTYPE
+}
+
+// Traffic counts the bytes that have crossed a network.
+type Traffic struct {
+	In, Out int64
 }
 
 // CommandStats is one line of INFO commandstats.
@@ -42,11 +49,25 @@ func (s *Server) counters() []*int64 {
 	return []*int64{
 		&s.Stats.Connections, &s.Stats.Commands, &s.Stats.ErrorReplies,
 		&k.Hits, &k.Misses, &k.Changes, &k.ExpiredKeys, &k.ExpiredKeysActive, &k.ExpiredFields, &k.ExpiredFieldsActive,
+		&s.Stats.Traffic.In, &s.Stats.Traffic.Out,
 	}
 }
 
 func (s *CommandStats) counters() []*int64 {
 	return []*int64{&s.Calls, &s.Microseconds, &s.Rejected, &s.Failed}
+}
+
+// ResetStats is CONFIG RESETSTAT.
+func (s *Server) ResetStats() {
+	s.Stats, s.Counters = Stats{}, keyspace.Counters{Changes: s.Counters.Changes}
+	for _, entry := range s.Table.All() {
+		entry.Stats = CommandStats{}
+	}
+	for _, state := range s.States {
+		if resetter, ok := state.(StatsResetter); ok {
+			resetter.ResetStats()
+		}
+	}
 }
 
 // SaveStats writes every counter.

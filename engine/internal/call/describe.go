@@ -1,0 +1,64 @@
+package call
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Port is where the engine says it listens, whatever carries its connections.
+const (
+	Port      = "6379"
+	LocalAddr = "127.0.0.1:" + Port
+)
+
+// Describe returns a client's line in CLIENT LIST and ACL LOG. The command that
+// is running may be nil. The engine has no sockets and no reply buffers, so the
+// fields about those say that there are none.
+func (s *Server) Describe(client *Client, running *Call) string {
+	gauge := func(name string) string { return " " + name + "=" + num.Format(s.Gauge(name, client)) }
+	var query, arguments int
+	commands := client.Pending
+	if running != nil && running.Client == client {
+		commands = append([][]string{running.Args}, commands...)
+		arguments = len(strings.Join(running.Args, ""))
+	}
+	for _, args := range commands {
+		query += len(resp.AppendCommand(nil, args...))
+	}
+	queued, queuedBytes, last := -1, int64(0), "NULL"
+	if client.Multi != nil {
+		queued, queuedBytes = len(client.Multi.Queue), client.Multi.Bytes
+	}
+	if client.Last != nil {
+		last = client.Last.Name
+	}
+	return "id=" + num.Format(client.ID) + " addr=" + client.Addr + " laddr=" + LocalAddr + " fd=-1 name=" + client.Name +
+		" age=" + num.Format((s.Clock-client.Created)/1000) + " idle=" + num.Format((s.Clock-client.Active)/1000) +
+		" flags=" + s.flagLetters(client) + " db=" + num.Format(client.DB) + gauge("sub") + gauge("psub") + gauge("ssub") +
+		" multi=" + num.Format(queued) + gauge("watch") +
+		" qbuf=" + num.Format(query) + " qbuf-free=0 argv-mem=" + num.Format(arguments) + " multi-mem=" + num.Format(queuedBytes) +
+		" rbs=0 rbp=0 obl=0 oll=0 omem=0 omem-shared=0 omem-unshared=0 tot-mem=" + num.Format(int64(query+arguments)+queuedBytes) +
+		" events=r cmd=" + last + " user=" + client.User + gauge("redir") + " resp=" + num.Format(int(client.Protocol)) +
+		" lib-name=" + client.LibName + " lib-ver=" + client.LibVer + " io-thread=0" +
+		" tot-net-in=" + num.Format(client.Traffic.In) + " tot-net-out=" + num.Format(client.Traffic.Out) +
+		" tot-cmds=" + num.Format(client.Commands)
+}
+
+func (s *Server) flagLetters(client *Client) string {
+	var letters []byte
+	for i, on := range [...]bool{
+		client.Is(Monitoring), client.Is(Subscribed), client.Multi != nil, client.Blocked != nil || len(client.Pending) > 0 && client != s.Running(),
+		client.Is(Tracking), s.Gauge("broken-redirect", client) != 0, s.Gauge("bcast", client) != 0,
+		client.Is(WatchBroken), client.Is(Closing), client.Is(NoEvict), client.Is(NoTouch),
+	} {
+		if on {
+			letters = append(letters, "OPxbtRBdceT"[i])
+		}
+	}
+	if letters == nil {
+		return "N"
+	}
+	return string(letters)
+}

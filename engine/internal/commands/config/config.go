@@ -1,0 +1,174 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/glob"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// maxValue bounds a setting's text, which the sandbox's memory limit does not count.
+const maxValue = 64 << 10
+
+// values holds the text of each setting, by its position in settings.
+type values struct {
+	server *call.Server
+	texts  []string
+}
+
+func newValues(s *call.Server) call.State {
+	v := &values{server: s, texts: make([]string, len(settings))}
+	for i := range settings {
+		v.texts[i] = settings[i].initial
+	}
+	return v
+}
+
+func get(c *call.Call) resp.Reply {
+	v := c.State.(*values)
+	var pairs []resp.Reply
+	seen := map[string]bool{}
+	add := func(name string, i int) {
+		if folded := call.Lower(name); !seen[folded] {
+			seen[folded] = true
+			pairs = append(pairs, resp.Bulk(name), resp.Bulk(v.shown(i)))
+		}
+	}
+	for _, pattern := range c.Args[2:] {
+		pattern = call.CString(pattern)
+		if !strings.ContainsAny(pattern, "[*?") {
+			if i := find(pattern); i >= 0 {
+				add(pattern, i)
+			}
+			continue
+		}
+		for i, s := range settings {
+			for _, name := range [...]string{s.name, s.alias} {
+				if name != "" && s.flags&hidden == 0 && glob.MatchFold(pattern, name) {
+					add(name, i)
+				}
+			}
+		}
+	}
+	return resp.Map(pairs...)
+}
+
+func (v *values) shown(i int) string {
+	if settings[i].name == "notify-keyspace-events" {
+		return shownEvents(v.texts[i])
+	}
+	return v.texts[i]
+}
+
+// set works on copies, so that a refused value leaves every setting as it was.
+func set(c *call.Call) resp.Reply {
+	positions, err := findAll(c)
+	if err != nil {
+		return resp.Error(err)
+	}
+	v := c.State.(*values)
+	config, old, texts := c.Server.Config, v.texts, slices.Clone(v.texts)
+	for n, i := range positions {
+		name, value := c.Args[2+2*n], c.Args[3+2*n]
+		if texts[i], err = settings[i].change(&config, value, old[i]); err != nil {
+			return resp.Error(failed(call.Lower(name), err.Error()))
+		}
+	}
+	c.Server.Config, v.texts = config, texts
+	for _, state := range c.Server.States {
+		for _, i := range positions {
+			if r, ok := state.(call.Reconfigurer); ok && texts[i] != old[i] {
+				r.Configured(settings[i].name)
+			}
+		}
+	}
+	return resp.OK
+}
+
+// findAll looks up the names of CONFIG SET, and hides its secrets even if it then refuses one.
+func findAll(c *call.Call) (positions []int, err error) {
+	if len(c.Args)%2 != 0 {
+		return nil, call.ErrSyntax
+	}
+	seen := map[string]bool{} // a name and its alias may both be given
+	for at := 2; at < len(c.Args); at += 2 {
+		name := call.CString(c.Args[at])
+		i := find(name)
+		if i >= 0 && settings[i].flags&secret != 0 {
+			c.Redact(at + 1)
+		}
+		switch {
+		case err != nil:
+		case i < 0:
+			err = resp.Fault("ERR Unknown option or number of arguments for CONFIG SET - '" + name + "'")
+		case settings[i].flags&immutable != 0:
+			err = failed(name, "can't set immutable config")
+		case settings[i].flags&protected != 0:
+			err = failed(name, "can't set protected config")
+		case seen[call.Lower(name)]:
+			err = failed(name, "duplicate parameter")
+		default:
+			seen[call.Lower(name)] = true
+			positions = append(positions, i)
+		}
+	}
+	return positions, err
+}
+
+func failed(name, reason string) error {
+	return resp.Fault("ERR CONFIG SET failed (possibly related to argument '" + call.CString(name) + "') - " + reason)
+}
+
+// change checks a value and applies it to config. It returns the text to keep.
+func (s *setting) change(config *call.Config, value, old string) (text string, err error) {
+	if len(value) > maxValue {
+		return "", resp.Fault("kvplay keeps at most 64 KB for a setting")
+	}
+	if text = strings.Clone(value); s.parse != nil {
+		text, err = s.parse(change{s, text, old, config})
+	}
+	if err == nil && s.apply != nil {
+		s.apply(config, text)
+	}
+	return text, err
+}
+
+func resetStats(c *call.Call) resp.Reply {
+	c.Server.ResetStats()
+	return resp.OK
+}
+
+func rewrite(*call.Call) resp.Reply {
+	return resp.Fail("ERR The server is running without a config file")
+}
+
+func (v *values) Save(w *codec.Writer) {
+	for i, text := range v.texts {
+		if text != settings[i].initial {
+			w.String(settings[i].name)
+			w.String(text)
+		}
+	}
+}
+
+func (v *values) Load(r *codec.Reader) {
+	// The two array-sparse bounds are checked against each other, so each starts
+	// where it refuses nothing, and takes its saved or initial value below.
+	config := &v.server.Config
+	config.ArraySparseKMin, config.ArraySparseKMax = 0, 0
+	for r.More() {
+		i, text := find(r.String()), r.String()
+		if !r.Require(i >= 0 && settings[i].flags&(immutable|protected) == 0, "it has an unknown setting") {
+			return
+		}
+		v.texts[i] = text
+	}
+	for i := range settings {
+		var err error
+		v.texts[i], err = settings[i].change(config, v.texts[i], settings[i].initial)
+		r.Require(err == nil, "a setting is not valid")
+	}
+}
