@@ -5,8 +5,11 @@ package commands
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/commands/bitfield"
+	"github.com/kvplay/kvplay/engine/internal/commands/clients"
+	"github.com/kvplay/kvplay/engine/internal/commands/config"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
+	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
 )
 
 // Full says whether this build has every command.
@@ -15,6 +18,9 @@ const Full = true
 // later are large or seldom used. The browser loads them when a command first needs one.
 var later = []*call.Family{
 	&bitfield.Family,
+	&clients.Family,
+	&config.Family,
 	&floats.Family,
 	&lcs.Family,
+	&monitor.Family,
 }
