@@ -95,3 +95,12 @@ func (c *Call) Database(arg string) (*keyspace.DB, error) {
 	}
 	return &c.Server.DBs[index], nil
 }
+
+// Store ends a command such as SUNIONSTORE: it saves the result if that fits, and answers with its length.
+func (c *Call) Store(key string, result ds.Value, event string) resp.Reply {
+	if err := c.Server.Reserve(result.Bytes()); err != nil {
+		return resp.Error(err)
+	}
+	c.DB.PutResult(key, result, event)
+	return resp.Int(result.Len())
+}

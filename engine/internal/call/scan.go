@@ -5,6 +5,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/glob"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -63,4 +64,27 @@ func (o *ScanOptions) Matches(s string) bool { return glob.Filter(o.Pattern, s) 
 // ScanReply is one page of a scan.
 func ScanReply(cursor uint64, found []resp.Reply) resp.Reply {
 	return resp.Array(resp.Bulk(strconv.FormatUint(cursor, 10)), resp.Array(found...))
+}
+
+// Pager returns one page of a collection's scan, filtered by the options.
+type Pager func(value ds.Value, cursor uint64, o *ScanOptions) (next uint64, found []resp.Reply)
+
+// ScanValue serves a scan over one key, which must have that type.
+func (c *Call) ScanValue(of ds.Type, page Pager) resp.Reply {
+	cursor, err := Cursor(c.Args[2])
+	if err != nil {
+		return resp.Error(err)
+	}
+	it := c.DB.Read(c.Args[1])
+	switch {
+	case !it.Exists():
+		return ScanReply(0, nil)
+	case it.Type() != of:
+		return resp.Error(keyspace.ErrWrongType)
+	}
+	o, err := ParseScan(c.Args[3:], of)
+	if err != nil {
+		return resp.Error(err)
+	}
+	return ScanReply(page(it.Value(), cursor, &o))
 }

@@ -1,0 +1,95 @@
+package sets
+
+// The commands that choose members by chance. Every member is as likely as any other.
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds/set"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+func srandmember(c *call.Call) resp.Reply {
+	var count int64
+	var err error
+	counted := len(c.Args) > 2
+	if len(c.Args) > 3 {
+		err = call.ErrSyntax
+	} else if counted {
+		count, err = call.Signed(c.Args[2])
+	}
+	if err != nil {
+		return resp.Error(err)
+	}
+	s, err := keyspace.Read[*set.Set](c.DB, c.Args[1])
+	switch {
+	case err != nil:
+		return resp.Error(err)
+	case s == nil && !counted:
+		return resp.Nil
+	case !counted:
+		return resp.Bulk(s.At(c.Server.Rand.IntN(s.Len())))
+	case s == nil || count >= int64(s.Len()):
+		return resp.Array(whole(s).Elems()...)
+	}
+	picks, err := c.Pick(s.Len(), count)
+	if err != nil {
+		return resp.Error(err)
+	}
+	members := make([]resp.Reply, len(picks))
+	for i, position := range picks {
+		members[i] = resp.Bulk(s.At(position))
+	}
+	return resp.Array(members...)
+}
+
+func spop(c *call.Call) resp.Reply {
+	var count int64
+	var err error
+	key, counted := c.Args[1], len(c.Args) > 2
+	if len(c.Args) > 3 {
+		err = call.ErrSyntax
+	} else if counted {
+		count, err = call.IntAtLeast(c.Args[2], 0, call.ErrNotPositive)
+	}
+	if err != nil {
+		return resp.Error(err)
+	}
+	s, err := keyspace.Write[*set.Set](c.DB, key)
+	switch {
+	case err != nil:
+		return resp.Error(err)
+	case s == nil && !counted:
+		return resp.Nil
+	case !counted:
+		member := s.Take(c.Server.Rand.IntN(s.Len()))
+		c.DB.Changed(key, "spop", 1)
+		return resp.Bulk(member)
+	case s == nil || count == 0:
+		return resp.Set()
+	case count >= int64(s.Len()):
+		members := whole(s)
+		*s = *set.New(set.Intset)
+		c.DB.Changed(key, "spop", len(members.Elems()))
+		return members
+	}
+	members := popSome(c, s, int(count))
+	c.DB.Changed(key, "spop", len(members))
+	return resp.Set(members...)
+}
+
+// popSome takes fewer members than the set has. If few remain, Redis moves them
+// to a new set, which may have a smaller encoding.
+func popSome(c *call.Call, s *set.Set, count int) []resp.Reply {
+	picks := c.Distinct(s.Len(), count)
+	members := make([]resp.Reply, count)
+	for i := count - 1; i >= 0; i-- {
+		members[i] = resp.Bulk(s.Take(picks[i]))
+	}
+	if s.Len()*5 <= count && s.Form() != set.Listpack {
+		rest := set.New(min(s.Form(), set.Listpack))
+		addAll(c, rest, s)
+		*s = *rest
+	}
+	return members
+}

@@ -1,0 +1,66 @@
+package zsets
+
+// The commands that take the lowest or highest entries.
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/zset"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+func zpopmin(c *call.Call) resp.Reply  { return pop(c, call.Pop{Count: 1}) }
+func zpopmax(c *call.Call) resp.Reply  { return pop(c, call.Pop{Count: 1, Back: true}) }
+func bzpopmin(c *call.Call) resp.Reply { return c.Serve(c.BlockingPop(false), ds.ZSet, keyAndEntry) }
+func bzpopmax(c *call.Call) resp.Reply { return c.Serve(c.BlockingPop(true), ds.ZSet, keyAndEntry) }
+
+func pop(c *call.Call, p call.Pop) resp.Reply {
+	var err error
+	s := flat
+	if len(c.Args) > 3 {
+		err = call.ErrSyntax
+	} else if len(c.Args) == 3 {
+		p.Count, err = call.IntAtLeast(c.Args[2], 0, call.ErrNotPositive)
+		s = shapeFor(c, true)
+	}
+	if err != nil {
+		return resp.Error(err)
+	}
+	z, err := keyspace.Write[*zset.ZSet](c.DB, c.Args[1])
+	switch {
+	case err != nil:
+		return resp.Error(err)
+	case z == nil || p.Count == 0:
+		return resp.Array()
+	}
+	return take(c, c.Args[1], z, p, s)
+}
+
+func take(c *call.Call, key string, z *zset.ZSet, p call.Pop, s shape) resp.Reply {
+	w, event := window{count: int(min(p.Count, int64(z.Len()))), reverse: p.Back}, "zpopmin"
+	if p.Back {
+		event = "zpopmax"
+	}
+	taken := w.reply(z, s)
+	w.remove(z)
+	c.DB.Changed(key, event, w.count)
+	return taken
+}
+
+func keyAndEntry(c *call.Call, key string, value ds.Value, p call.Pop) resp.Reply {
+	entry := take(c, key, value.(*zset.ZSet), p, flat).Elems()
+	return resp.Array(resp.Bulk(key), entry[0], entry[1])
+}
+
+func zmpop(c *call.Call) resp.Reply {
+	p, err := c.MultiPop("MIN", "MAX")
+	if err != nil {
+		return resp.Error(err)
+	}
+	return c.Serve(p, ds.ZSet, keyAndEntries)
+}
+
+func keyAndEntries(c *call.Call, key string, value ds.Value, p call.Pop) resp.Reply {
+	return resp.Array(resp.Bulk(key), take(c, key, value.(*zset.ZSet), p, paired))
+}
