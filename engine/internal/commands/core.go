@@ -13,10 +13,13 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/debug"
 	"github.com/kvplay/kvplay/engine/internal/commands/hashes"
 	"github.com/kvplay/kvplay/engine/internal/commands/keys"
+	"github.com/kvplay/kvplay/engine/internal/commands/lists"
 	"github.com/kvplay/kvplay/engine/internal/commands/pubsub"
+	"github.com/kvplay/kvplay/engine/internal/commands/sets"
 	"github.com/kvplay/kvplay/engine/internal/commands/slowlog"
 	"github.com/kvplay/kvplay/engine/internal/commands/strs"
 	"github.com/kvplay/kvplay/engine/internal/commands/transaction"
+	"github.com/kvplay/kvplay/engine/internal/commands/zsets"
 )
 
 // All are the families of this build.
@@ -27,10 +30,13 @@ var Core = []*call.Family{
 	&bitmaps.Family,
 	&connection.Family,
 	&debug.Family,
-	&keys.Family,
-	&pubsub.Family,
 	&hashes.Family,
+	&keys.Family,
+	&lists.Family,
+	&pubsub.Family,
+	&sets.Family,
 	&slowlog.Family,
 	&strs.Family,
 	&transaction.Family,
+	&zsets.Family,
 }
