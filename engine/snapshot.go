@@ -34,10 +34,10 @@ type section struct {
 }
 
 // sections are in the order of saving and loading.
-func (e *Engine) sections() []section {
+func (e *Engine) sections(keys section) []section {
 	sections := []section{
 		{"time", e.saveTime, e.loadTime},
-		{"keys", e.server.Save, e.loadKeys},
+		keys,
 		{"clients", e.saveClients, e.loadClients},
 		{"stats", e.server.SaveStats, e.loadStats},
 	}
@@ -55,18 +55,66 @@ func (e *Engine) Snapshot() ([]byte, error) {
 	if e.Busy() {
 		return nil, ErrBusy
 	}
+	return e.write(section{name: "keys", save: e.server.Save}), nil
+}
+
+// TrackChanges starts to gather the changes for a Patch. Call it after Snapshot or Restore.
+func (e *Engine) TrackChanges() { e.server.Track() }
+
+// Patch is a snapshot that holds only the keys that have changed since
+// TrackChanges or the last patch. There is none while a script runs, or when so
+// much has changed that a Snapshot would do as well.
+func (e *Engine) Patch() (patch []byte, ok bool) {
+	if e.Busy() || !e.server.Tracking() {
+		return nil, false
+	}
+	patch = e.write(section{name: "patch", save: e.server.SavePatch})
+	e.TrackChanges()
+	return patch, true
+}
+
+func (e *Engine) write(keys section) []byte {
 	var w codec.Writer
 	w.String(snapshotMagic)
 	w.Count(snapshotVersion)
-	for _, s := range e.sections() {
+	for _, s := range e.sections(keys) {
 		w.Section(s.name, s.save)
 	}
-	return w.Bytes(), nil
+	return w.Bytes()
 }
 
-// Restore returns the engine that a snapshot holds, with its connections open.
-// It ignores the Seed and Now of the options. The snapshot need not be trusted.
-func Restore(snapshot []byte, options Options) (*Engine, error) {
+// Restore returns the engine that a snapshot holds, with its connections open,
+// and any patches since applied in order. It ignores the Seed and Now of the
+// options. The snapshot need not be trusted.
+func Restore(snapshot []byte, options Options, patches ...[]byte) (*Engine, error) {
+	bodies, err := readSections(snapshot, "keys")
+	keys := []*codec.Reader{bodies["keys"]}
+	for i := 0; i < len(patches) && err == nil; i++ {
+		bodies, err = readSections(patches[i], "patch")
+		keys = append(keys, bodies["patch"])
+	}
+	if err != nil {
+		return nil, err
+	}
+	e, keysName := New(options), "keys"
+	if len(patches) > 0 {
+		keysName = "patch"
+	}
+	for _, s := range e.sections(section{name: keysName, load: func(r *codec.Reader) { r.Abort(e.loadKeys(keys)) }}) {
+		if body := bodies[s.name]; body != nil {
+			if s.load(body); body.Err() != nil {
+				return nil, body.Err()
+			}
+			delete(bodies, s.name)
+		}
+	}
+	if len(bodies) > 0 {
+		return nil, errUnknownPart()
+	}
+	return e, nil
+}
+
+func readSections(snapshot []byte, keysName string) (map[string]*codec.Reader, error) {
 	r := codec.NewReader(snapshot)
 	if r.String() != snapshotMagic {
 		return nil, errors.New("this is not a kvplay snapshot")
@@ -79,22 +127,8 @@ func Restore(snapshot []byte, options Options) (*Engine, error) {
 		name, body := r.Section()
 		bodies[name] = body
 	}
-	r.Require(bodies["time"] != nil && bodies["keys"] != nil && bodies["clients"] != nil && bodies["stats"] != nil, "a part is missing")
-	e := New(options)
-	for _, s := range e.sections() {
-		if body := bodies[s.name]; body != nil && r.Err() == nil {
-			s.load(body)
-			r.Abort(body.Err())
-			delete(bodies, s.name)
-		}
-	}
-	if len(bodies) > 0 {
-		r.Abort(errUnknownPart())
-	}
-	if r.Err() != nil {
-		return nil, r.Err()
-	}
-	return e, nil
+	r.Require(bodies["time"] != nil && bodies[keysName] != nil && bodies["clients"] != nil && bodies["stats"] != nil, "a part is missing")
+	return bodies, r.Err()
 }
 
 func errUnknownPart() error {
@@ -121,7 +155,8 @@ func (e *Engine) loadTime(r *codec.Reader) {
 	r.Require(e.random.UnmarshalBinary(r.View()) == nil, "the random state is not valid")
 }
 
-func (e *Engine) loadKeys(r *codec.Reader) {
+// loadKeys reads the keys of a snapshot, and then those of each patch.
+func (e *Engine) loadKeys(bodies []*codec.Reader) error {
 	var loaders keyspace.Loaders
 	for _, family := range commands.All {
 		for t, loader := range family.Loaders {
@@ -130,7 +165,14 @@ func (e *Engine) loadKeys(r *codec.Reader) {
 			}
 		}
 	}
-	e.server.Load(r, &loaders)
+	load := e.server.Load
+	for _, r := range bodies {
+		if load(r, &loaders); r.Err() != nil {
+			return r.Err()
+		}
+		load = e.server.LoadPatch
+	}
+	return nil
 }
 
 func (e *Engine) loadStats(r *codec.Reader) {

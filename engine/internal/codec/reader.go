@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 // Reader takes an untrusted encoding apart. The first fault sticks, and every
@@ -101,6 +102,20 @@ func (r *Reader) Strings() []string {
 	}
 	return list
 }
+
+// Borrow is Strings without copying: it appends to list strings that share the
+// reader's bytes, which must then never change.
+func (r *Reader) Borrow(list []string) []string {
+	for n := r.Count(); n > 0; n-- {
+		list = append(list, borrow(r.View()))
+	}
+	return list
+}
+
+func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Rest returns the bytes that have not been read.
+func (r *Reader) Rest() []byte { return r.rest }
 
 // Delta reads what Writer.Delta wrote.
 func (r *Reader) Delta(previous *string) string {

@@ -15,6 +15,14 @@ type Writer struct {
 // Bytes returns what has been written.
 func (w *Writer) Bytes() []byte { return w.buf }
 
+// Reset starts again. What Bytes returned is written over.
+func (w *Writer) Reset() {
+	const worthKeeping = 1 << 20
+	if w.buf = w.buf[:0]; cap(w.buf) > worthKeeping {
+		w.buf = nil
+	}
+}
+
 // Uint writes an unsigned number, seven bits to a byte.
 func (w *Writer) Uint(n uint64) {
 	for ; n >= 0x80; n >>= 7 {

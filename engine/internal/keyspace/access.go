@@ -31,6 +31,7 @@ func (db *DB) touch(it Item) Item {
 		it.e.Value.frequency = uint8(frequency)
 	}
 	it.e.Value.touched = s.seconds()
+	db.note(it.e, keyUsed)
 	return it
 }
 

@@ -52,6 +52,7 @@ func (db *DB) ChangedFields(key, event string, changes int, fields []string) {
 // Redis hides from WATCH, such as XACK.
 func (db *DB) Resized(key string) Item {
 	e := db.entry(key)
+	db.note(e, keyEdited)
 	if r := &e.Value; r.form == formValue {
 		bytes := r.value.Bytes()
 		db.charge(bytes - r.n)

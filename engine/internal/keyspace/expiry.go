@@ -25,6 +25,7 @@ func (db *DB) VolatileHashes() int { return db.fieldDeadlines.Len() }
 // SetDeadline gives an existing key a deadline. It raises no event.
 func (db *DB) SetDeadline(key string, at int64) {
 	e := db.entry(key)
+	db.note(e, keyEdited)
 	e.Value.volatile = true
 	db.deadlines.Set(e.Key, at)
 }

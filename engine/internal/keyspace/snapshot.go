@@ -45,7 +45,8 @@ func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
 		db.Grow(count)
 		var last previous
 		for ; count > 0 && r.Err() == nil; count-- {
-			db.loadKey(r, &last, loaders)
+			key, saved := last.load(r, loaders)
+			db.addKey(r, key, saved)
 		}
 		deadline.Load(r, func(key string, at int64) {
 			if r.Require(db.entry(key) != nil, "a deadline has no key") {
@@ -74,7 +75,7 @@ func (last *previous) save(w *codec.Writer, e *entry) {
 	}
 }
 
-func (db *DB) loadKey(r *codec.Reader, last *previous, loaders *Loaders) {
+func (last *previous) load(r *codec.Reader, loaders *Loaders) (string, record) {
 	key := r.Delta(&last.key)
 	last.touched += uint32(r.Int())
 	saved := record{touched: last.touched, frequency: uint8(r.Below(256)), form: form(r.Below(int(formCount)))}
@@ -87,15 +88,23 @@ func (db *DB) loadKey(r *codec.Reader, last *previous, loaders *Loaders) {
 	default:
 		saved.text = r.Delta(&last.text)
 	}
+	return key, saved
+}
+
+func (db *DB) addKey(r *codec.Reader, key string, saved record) {
 	position, added := db.keys.Insert(key)
 	if !r.Require(added, "a key comes twice") {
 		return
 	}
 	db.recent = position
-	e := db.keys.At(position)
+	db.settle(r, db.keys.At(position), saved)
+}
+
+// settle gives an entry the record that was read for it.
+func (db *DB) settle(r *codec.Reader, e *entry, saved record) {
 	e.Value = saved
 	db.charge(Item{e}.Bytes())
-	db.Resized(key)
+	db.Resized(e.Key)
 	// One last command may take a sandbox a little past its limit, and that must still open.
 	r.Require(db.space.used/2 <= db.space.Limit, "the data is far past the memory limit")
 }

@@ -37,6 +37,7 @@ type Space struct {
 
 	used      int64
 	observers []Observer
+	changes   *changes // nil unless a patch is being gathered
 }
 
 // Settings are the parts of CONFIG that the keyspace obeys.

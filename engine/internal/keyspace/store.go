@@ -82,6 +82,7 @@ func (db *DB) store(key string, r record, mode Mode) {
 		r.touched, r.frequency = db.space.seconds(), newKeyFrequency
 	}
 	db.fill(e, r, !old.Exists())
+	db.note(e, keyEdited)
 	switch {
 	case !old.Exists():
 		db.Notify(NewKey, "new", key)
@@ -152,6 +153,7 @@ func (db *DB) Discard(key string) bool {
 // drop removes the entry that was found last, and tells the observers.
 func (db *DB) drop(e *entry) {
 	key := e.Key
+	db.note(e, keyEdited)
 	db.dropDeadline(e)
 	db.dropFieldDeadline(e)
 	db.charge(-Item{e}.Bytes())
@@ -196,6 +198,7 @@ func (db *DB) charge(bytes int64) {
 
 // Flush empties databases.
 func (s *Space) Flush(dbs []DB) {
+	s.changes = nil
 	for _, o := range s.observers {
 		o.Flushing(dbs)
 	}
@@ -212,7 +215,7 @@ func (s *Space) Swap(a, b *DB) {
 	if a == b {
 		return
 	}
-	a.contents, b.contents = b.contents, a.contents
+	a.contents, b.contents, s.changes = b.contents, a.contents, nil
 	for _, o := range s.observers {
 		o.Swapped(a, b)
 	}

@@ -62,6 +62,5 @@ export function render(entry: Entry, view: View): HTMLElement[] {
   const element = entry.kind === "command" ? command(entry.prompt, entry.text) : output(entry, view);
   element.dataset["kind"] = entry.kind;
   const elements = [element, ...entry.hints.map((each) => hint(each, view.words))];
-  if (entry.matches === false) elements.push(remark("console.mismatch", view.words));
   return elements;
 }

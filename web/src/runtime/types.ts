@@ -35,8 +35,6 @@ export interface Entry {
   /** When `text` is only the start of a reply, how many lines the whole has; otherwise 0. */
   readonly lines: number;
   readonly hints: readonly Hint[];
-  /** For the reply to a pasted line that came with its output, whether the two agree. */
-  readonly matches?: boolean;
 }
 
 export interface ConnectionState {

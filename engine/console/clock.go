@@ -1,0 +1,89 @@
+package console
+
+// The sandbox's clock gains what a monotonic clock gains, so setting the
+// computer's date does nothing to it. It is read only when something happens.
+
+import "github.com/kvplay/kvplay/engine/session"
+
+type clock struct {
+	counted int64 // the reading of Options.Clock up to which time has been passed on
+	paused  bool
+	held    bool // a transcript is running, and must print the same TTLs every time
+}
+
+func (c *Console) micros() int64 {
+	if c.options.Clock == nil {
+		return 0
+	}
+	return c.options.Clock()
+}
+
+// tick passes on the real time since the last tick, unless the clock stands still.
+func (c *Console) tick() {
+	ms := (c.micros() - c.clock.counted) / 1000
+	c.clock.counted += ms * 1000
+	if ms > 0 && c.isTicking() {
+		c.do(&session.Event{Action: session.Tick, Millis: ms})
+	}
+}
+
+func (c *Console) isTicking() bool {
+	if !c.clock.paused && !c.clock.held && !c.stalled {
+		return true
+	}
+	// Someone held up by a script gets to BUSY, and to SCRIPT KILL, only as time passes.
+	waiting := 0
+	for _, conn := range c.live.conns {
+		if conn.awaiting > 0 && !c.state(conn).Blocked {
+			waiting++
+		}
+	}
+	return waiting > 1 && c.live.engine.Busy()
+}
+
+// Pause stops the clock, or lets it run.
+func (c *Console) Pause(paused bool) {
+	c.tick()
+	c.clock.paused = paused
+	c.journal.changed = true
+}
+
+// Paused reports whether the clock has been stopped.
+func (c *Console) Paused() bool { return c.clock.paused }
+
+// Now returns the clock at this instant, or at the moment on view, in Unix milliseconds.
+func (c *Console) Now() int64 {
+	if c.timeline.past != nil || !c.isTicking() {
+		return c.viewed().engine.Now()
+	}
+	return c.live.engine.Now() + (c.micros()-c.clock.counted)/1000
+}
+
+// Idle returns the milliseconds until Step next has work to do, if it ever will by itself.
+func (c *Console) Idle() (ms int64, ok bool) {
+	if c.Ready() {
+		return 0, true
+	}
+	at, ok := c.live.engine.Deadline()
+	return max(at-c.live.engine.Now()-(c.micros()-c.clock.counted)/1000, 1), ok && c.isTicking()
+}
+
+// timeout returns how long a connection can be left waiting, or 0 if there is no telling.
+func (c *Console) timeout(conn *conn) int64 {
+	e, state := c.live.engine, c.state(conn)
+	switch {
+	case conn.awaiting == 0 || e.Busy():
+		return 0
+	case state.Blocked:
+		return max(state.BlockDeadline-e.Now(), 0)
+	default:
+		return max(e.Server().Pause.Until-e.Now(), 0)
+	}
+}
+
+// waitOut moves the clock on to the end of a connection's wait, if that has an end.
+func (c *Console) waitOut(conn *conn) {
+	if ms := c.timeout(conn); ms > 0 {
+		c.do(&session.Event{Action: session.Wait, Millis: ms})
+	}
+}

@@ -1,0 +1,139 @@
+// Package console stands between the engine and whoever types at it.
+//
+// Work arrives as jobs: a typed line, a paste, or a batch of commands. Each call
+// of Step does a little of it, and Flush hands over what has come of that: new
+// transcript entries, values, and a piece of the journal. Whoever keeps those
+// pieces can throw a console away at any moment, even in the middle of a
+// command, and Recover one that has lost nothing that had been flushed. Stop,
+// crash recovery, autosave and the move to the full engine all work that way.
+//
+// A Console is not safe for concurrent use.
+package console
+
+import (
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+// Options set up a Console.
+type Options struct {
+	Seed        uint64
+	Now         int64 // Unix milliseconds
+	MemoryLimit int64
+
+	// Clock returns monotonic microseconds. With nil, time passes only by
+	// :wait and by the timeouts that a transcript waits for.
+	Clock func() int64
+	// Paused starts it with the clock stopped.
+	Paused bool
+	// Record keeps the transcript and the events, for the timeline and for sharing.
+	Record bool
+	// Durable saves the state itself after every job, so that Recover replays nothing.
+	Durable bool
+}
+
+// Console is one sandbox: an engine, its named connections and its history.
+type Console struct {
+	options Options
+	live    *machine
+	jobs    []*Job
+	stalled bool // the next command needs the full engine
+	clock   clock
+
+	entries []session.Entry // kept only with Record, as are events
+	events  []session.Event
+	count   int // of events, kept or not
+
+	update   Update
+	journal  journal
+	timeline timeline
+}
+
+// Update is all that has happened between two calls of Flush.
+type Update struct {
+	From    int    // the index of the first of Entries; any earlier ones from there on are gone
+	Entries []Line // without Record, From is always 0 and they replace nothing
+	Jobs    []*Job // those that have moved on
+	Pushes  []Push // without Record, messages come here and not as entries
+
+	// The journal is every Log in order, the latest Snapshot, and each Patch since.
+	// Without Record, a Snapshot also stands for every Log but the last.
+	Log, Snapshot, Patch []byte
+}
+
+// Line is a new entry.
+type Line struct {
+	session.Entry
+	Job                 int    // the ID of the job that made it, or 0
+	Whole, WholeEscaped string // all of a reply that the entry shortens
+}
+
+// Push is a message for a connection.
+type Push struct {
+	Conn string
+	Value
+}
+
+// Value is a reply, and the protocol that its connection spoke at the time.
+type Value struct {
+	Reply    resp.Reply
+	Protocol resp.Protocol
+}
+
+// New returns a console on an empty server, with its default connection open.
+func New(options Options) *Console {
+	c := newConsole(options)
+	c.live = c.newMachine()
+	c.live.attach(engine.New(c.live.options))
+	c.begin()
+	c.open("")
+	return c
+}
+
+func newConsole(options Options) *Console {
+	c := &Console{options: options}
+	c.clock = clock{counted: c.micros(), paused: options.Paused}
+	return c
+}
+
+// begin makes the present state the start of history.
+func (c *Console) begin() {
+	c.log(&session.Event{Action: session.Start, Args: []string{string(c.live.snapshot())}})
+}
+
+// Engine returns the engine, to look at. Whatever changes it goes through the console.
+func (c *Console) Engine() *engine.Engine { return c.live.engine }
+
+// Entries returns the transcript of a console that records.
+func (c *Console) Entries() []session.Entry { return c.entries }
+
+// NeedsFull reports whether this is the core build, and the jobs wait for the
+// full one. Flush, Recover there, and submit each job again from its Position.
+func (c *Console) NeedsFull() bool { return c.stalled }
+
+// Flush returns what has happened since the last call.
+func (c *Console) Flush() Update {
+	c.writeLog()
+	c.saveState()
+	update := c.update
+	for _, job := range update.Jobs {
+		job.reported = false
+	}
+	c.update = Update{From: len(c.entries)}
+	return update
+}
+
+// do feeds the engine an event, logs it, and passes on the outputs.
+func (c *Console) do(event *session.Event) {
+	outputs := c.live.apply(event)
+	c.log(event)
+	for i := range outputs {
+		if conn := c.live.route(&outputs[i]); conn != nil {
+			c.receive(conn, &outputs[i])
+		}
+	}
+	if len(outputs) > 1 || len(outputs) == 1 && outputs[0].Kind != engine.Answer {
+		c.showMessages()
+	}
+}

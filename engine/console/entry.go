@@ -1,0 +1,181 @@
+package console
+
+// Outputs of the engine become entries of the transcript, or values of a batch.
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/session"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+const (
+	// An entry keeps this much of a reply.
+	keptLines = 1000
+	keptBytes = 64 << 10
+
+	// MaxReply is the largest reply that is passed on, in bytes as printed.
+	MaxReply = 64 << 20
+	// TooLarge stands in for a larger one.
+	TooLarge = "The command ran, but its reply is over 64 MB, too large to pass on. Ask for a part, as GETRANGE, LRANGE and SCAN do."
+
+	// More messages than this from one event, as a script can send, share one entry.
+	maxMessages = 100
+)
+
+func (c *Console) receive(conn *conn, output *engine.Output) {
+	job := conn.job
+	switch {
+	case output.Kind == engine.Hangup:
+		c.notice(conn.name, "closed", "The server closed the connection. The next command opens a new one.")
+		if job != nil && job.Batch != nil {
+			c.end(job, ErrClosed)
+		}
+		return
+	case output.Kind == engine.Message:
+		conn.messages = append(conn.messages, output.Reply)
+	case conn.quiet != nil:
+		*conn.quiet = output.Reply
+		return
+	case job != nil && job.Batch != nil:
+		job.Values = append(job.Values, Value{output.Reply, output.Protocol})
+		c.touch(job)
+		if !c.options.Record {
+			return
+		}
+		fallthrough
+	default:
+		c.showReply(conn, session.Reply, output.Reply, output.Protocol, digest(output.Reply, 1))
+	}
+	if c.reporting() {
+		conn.inbox = append(conn.inbox, output.Reply)
+	}
+}
+
+func (c *Console) reporting() bool { return len(c.jobs) > 0 && c.jobs[0].Report != nil }
+
+func (c *Console) showMessages() {
+	for _, conn := range c.live.conns {
+		messages := conn.messages
+		conn.messages = nil
+		if c.options.Record && len(messages) > maxMessages {
+			messages = []resp.Reply{resp.Sequence(messages...)}
+		}
+		for _, message := range messages {
+			if c.options.Record {
+				c.showReply(conn, session.Message, message, c.state(conn).Protocol, 0)
+			} else {
+				c.update.Pushes = append(c.update.Pushes, Push{conn.name, Value{message, c.state(conn).Protocol}})
+			}
+		}
+	}
+}
+
+func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, protocol resp.Protocol, sum uint32) {
+	job, style := conn.job, transcript.Style{Protocol: protocol, UTF8: true}
+	switch {
+	case kind == session.Message:
+		job = nil
+	case len(conn.args) > 0:
+		style = style.For(conn.args)
+	}
+	if Size(reply) > MaxReply {
+		c.complain(job, conn.name, "too-large", TooLarge)
+		return
+	}
+	lines := style.Lines(reply)
+	if len(lines) == 0 {
+		return
+	}
+	if reply.IsError() {
+		kind = session.Error
+	}
+	text, escaped := strings.Join(lines, "\n"), ""
+	if utf8.RuneCountInString(text) != len(text) {
+		style.UTF8 = false
+		if escaped = style.Format(reply); escaped == text {
+			escaped = ""
+		}
+	}
+	line := Line{Entry: session.Entry{Kind: kind, Conn: conn.name, Text: head(text), Escaped: head(escaped), Digest: sum}}
+	if len(line.Text) < len(text) || len(line.Escaped) < len(escaped) {
+		line.Lines, line.Whole, line.WholeEscaped = len(lines), text, escaped
+	}
+	c.add(job, line)
+}
+
+// head returns as much of a text as an entry keeps.
+func head(text string) string {
+	end := min(len(text), keptBytes)
+	for end < len(text) && end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	for i, lines := 0, 0; i < end; i++ {
+		if text[i] == '\n' {
+			if lines++; lines == keptLines {
+				end = i
+			}
+		}
+	}
+	if end == len(text) {
+		return text
+	}
+	return strings.Clone(text[:end])
+}
+
+// Size estimates the bytes that a reply takes when printed. It stops counting past MaxReply.
+func Size(reply resp.Reply) int {
+	const perValue, worthCounting = 8, 1 << 10
+	text := reply.Text()
+	size := perValue + len(text)
+	if len(text) > worthCounting && len(text) <= MaxReply {
+		for i := range len(text) {
+			if text[i] < ' ' || text[i] > '~' {
+				size += len(`\x00`) - 1
+			}
+		}
+	}
+	for _, elem := range reply.Elems() {
+		if size > MaxReply {
+			break
+		}
+		size += Size(elem)
+	}
+	return size
+}
+
+// digest is FNV-1a over a reply's shape and content, and never 0.
+func digest(reply resp.Reply, sum uint32) uint32 {
+	const prime = 16777619
+	text, n := reply.Text(), uint64(reply.Int())
+	for _, word := range [...]uint32{uint32(reply.Kind()), uint32(n), uint32(n >> 32), uint32(len(reply.Elems()))} {
+		sum = (sum ^ word) * prime
+	}
+	for i := range min(len(text), MaxReply) {
+		sum = (sum ^ uint32(text[i])) * prime
+	}
+	for _, elem := range reply.Elems() {
+		sum = digest(elem, sum)
+	}
+	return max(sum, 1)
+}
+
+func (c *Console) notice(conn, code, text string) { c.complain(nil, conn, code, text) }
+
+func (c *Console) complain(job *Job, conn, code, text string) {
+	c.add(job, Line{Entry: session.Entry{Kind: session.Notice, Conn: conn, Code: code, Text: text}})
+}
+
+func (c *Console) add(job *Job, line Line) {
+	line.Event = c.count
+	if job != nil {
+		line.Job = job.ID
+	}
+	c.update.Entries = append(c.update.Entries, line)
+	if c.options.Record {
+		c.entries = append(c.entries, line.Entry)
+	}
+}

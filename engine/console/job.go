@@ -1,0 +1,196 @@
+package console
+
+// Jobs run in the order they came. One whose connection is waiting for an
+// answer stands aside, so that the other connections are served.
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/session"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+// Job is a text or a batch of commands, for one connection.
+type Job struct {
+	ID   int
+	Conn string
+
+	// Text is a typed line or a whole transcript. It gives entries.
+	Text string
+	// Report, if set, is told what each command or bare prompt of Text has received.
+	Report func(step transcript.Step, reply resp.Reply, protocol resp.Protocol)
+
+	// Batch, unless nil, is commands, each encoded as a list of strings. It gives
+	// Values, one for each command. The console keeps the bytes.
+	Batch  []byte
+	Values []Value // the caller takes them after each Flush
+
+	// Position is how far the job has come. Submit goes on from there.
+	Position int
+	Done     bool
+	Err      error // why a batch may be Done without all its values
+
+	steps    []transcript.Step
+	last     *conn // of the step before, until that step is over
+	reported bool  // it is in Update.Jobs
+}
+
+// ErrClosed ends a batch whose connection closes first.
+const ErrClosed = resp.Fault("the connection was closed")
+
+// Submit queues a job.
+func (c *Console) Submit(job *Job) {
+	c.Present()
+	if job.Batch == nil {
+		job.steps = transcript.Read(job.Text)
+	}
+	if conn := c.live.find(job.Conn); conn != nil && conn.job == nil && job.Position > 0 {
+		conn.job = job
+	}
+	c.clock.held = c.clock.held || job.Position > 0 && len(job.steps) > 1
+	c.jobs = append(c.jobs, job)
+	c.touch(job)
+}
+
+// Run plays a text to its end, or until it waits for what only another could do, and returns its entries.
+func (c *Console) Run(text string) []Line {
+	c.Submit(&Job{Text: text})
+	for c.Step(); c.Ready(); {
+		c.Step()
+	}
+	return c.Flush().Entries
+}
+
+// Ready reports whether Step has work to do now.
+func (c *Console) Ready() bool { return c.live.engine.Busy() || c.next() != nil }
+
+// Step lets time pass and does the next piece of work. It starts a command that
+// may take long only as its first act, so that all before it has been flushed.
+func (c *Console) Step() {
+	started := c.micros()
+	if !c.live.engine.Busy() {
+		c.journal.settled = c.count
+	}
+	c.tick()
+	switch job := c.next(); {
+	case job == nil:
+		c.resume()
+	case job.Batch != nil:
+		c.touch(job)
+		c.runBatch(job)
+	default:
+		c.touch(job)
+		c.runText(job)
+		c.clock.held = len(job.steps) > 1
+	}
+	c.clock.held = c.clock.held && c.Ready()
+	c.reap()
+	c.journal.work += c.micros() - started
+}
+
+// resume gives a paused script a turn short enough for other connections not to notice.
+func (c *Console) resume() {
+	const turn = 10_000 // microseconds
+	for until := c.micros() + turn; c.live.engine.Busy(); {
+		c.do(&session.Event{Action: session.Resume})
+		if c.options.Clock == nil || c.micros() >= until {
+			return
+		}
+	}
+}
+
+func (c *Console) next() *Job {
+	if c.stalled {
+		return nil
+	}
+	for _, job := range c.jobs {
+		if job.Batch == nil && c.canRunText(job) {
+			return job
+		}
+		if job.Position < len(job.Batch) {
+			if conn := c.live.find(job.Conn); conn == nil || conn.awaiting == 0 || conn.job == job {
+				return job
+			}
+		}
+	}
+	return nil
+}
+
+// runBatch sends every command at once, as a pipeline does. Its Position counts bytes.
+func (c *Console) runBatch(job *Job) {
+	if err := c.Connect(job.Conn); err != nil {
+		c.end(job, err)
+		return
+	}
+	conn := c.live.find(job.Conn)
+	conn.job, conn.args = job, nil
+	event := session.Event{Action: session.Send, Conn: job.Conn}
+	for r := codec.NewReader(job.Batch[job.Position:]); r.More() && !job.Done; job.Position = len(job.Batch) - len(r.Rest()) {
+		if event.Args = r.Borrow(event.Args[:0]); r.Err() != nil || len(event.Args) == 0 {
+			c.end(job, resp.Fault("a command needs a name"))
+			return
+		}
+		if c.stalled = c.live.engine.NeedsFull(event.Args...); c.stalled {
+			return
+		}
+		if c.options.Record {
+			c.announce(job, conn, transcript.Join(event.Args))
+		}
+		c.do(&event)
+	}
+}
+
+// touch puts a job in the next Update.
+func (c *Console) touch(job *Job) {
+	if !job.reported {
+		job.reported = true
+		c.update.Jobs = append(c.update.Jobs, job)
+	}
+}
+
+func (c *Console) end(job *Job, err error) {
+	job.Done, job.Err = true, err
+	job.Position = len(job.Batch) + phases*len(job.steps)
+	c.touch(job)
+	for _, conn := range c.live.conns {
+		if conn.job == job {
+			conn.job = nil
+		}
+	}
+}
+
+// reap forgets the jobs that have sent everything and await nothing.
+func (c *Console) reap() {
+	kept := c.jobs[:0]
+	for _, job := range c.jobs {
+		if !job.Done && job.Position >= len(job.Batch)+phases*len(job.steps) && job.last == nil && !c.isAwaited(job) {
+			c.end(job, nil)
+		}
+		if !job.Done {
+			kept = append(kept, job)
+		}
+	}
+	clear(c.jobs[len(kept):])
+	c.jobs = kept
+}
+
+func (c *Console) isAwaited(job *Job) bool {
+	for _, conn := range c.live.conns {
+		if conn.job == job && conn.awaiting > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// cancel ends the jobs that wait for a connection.
+func (c *Console) cancel(conn *conn) {
+	for _, job := range c.jobs {
+		if job.waitsFor() == conn.name || conn.job == job && conn.awaiting > 0 {
+			job.last = nil
+			c.end(job, ErrClosed)
+		}
+	}
+	c.reap()
+	c.stalled = false
+}

@@ -1,0 +1,162 @@
+package console
+
+// The journal has two parts. The log holds entries and events; each piece says
+// where in the two lists it goes, so one that starts early cuts them short. The
+// state is a snapshot and the patches since, and says how many events it
+// includes. Recover restores the state and replays any events after it.
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+const journalVersion = 1
+
+var errDamaged = errors.New("the saved session is damaged")
+
+type journal struct {
+	events  codec.Writer // those not yet flushed
+	flushed int          // how many events the log holds
+	entries int          // and how many entries
+	changed bool         // it is out of date in some other way
+	settled int          // how many events came before the running script or batch
+	saver
+}
+
+func (c *Console) log(event *session.Event) {
+	c.count++
+	event.Write(&c.journal.events)
+	if c.options.Record {
+		kept := *event
+		kept.Args, kept.Readings = slices.Clone(event.Args), slices.Clone(event.Readings)
+		c.events = append(c.events, kept)
+	}
+}
+
+func (c *Console) writeLog() {
+	j := &c.journal
+	if j.flushed == c.count && j.entries == len(c.entries) && !j.changed {
+		return
+	}
+	if !c.live.engine.Busy() {
+		j.settled = c.count
+	}
+	var w codec.Writer
+	w.Count(journalVersion)
+	w.Bool(c.clock.paused)
+	w.Count(j.settled)
+	w.Count(j.entries)
+	session.WriteEntries(&w, c.entries[j.entries:])
+	w.Count(j.flushed)
+	w.Count(c.count - j.flushed)
+	c.update.Log = append(w.Bytes(), j.events.Bytes()...)
+	j.logged += len(c.update.Log)
+	j.events.Reset()
+	j.flushed, j.entries, j.changed = c.count, len(c.entries), false
+}
+
+// Reason says why a console is being recovered.
+type Reason string
+
+// The reasons. With any but Moved, a script that was running is undone.
+const (
+	Moved    Reason = ""         // through no fault of its own: its jobs will be submitted again
+	Reopened Reason = "reopened" // on a later visit
+	Stopped  Reason = "stopped"
+	Crashed  Reason = "crashed"
+)
+
+// Recover returns the console that a journal describes. Its first Update has the entries from index known on.
+func Recover(options Options, log, state [][]byte, reason Reason, known int) (*Console, error) {
+	c := newConsole(options)
+	first, err := c.readLog(log)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := c.loadState(state)
+	if err != nil {
+		return nil, err
+	}
+	if saved < first || c.journal.settled < saved || c.journal.settled > first+len(c.events) || options.Record && first > 0 {
+		return nil, errDamaged
+	}
+	c.count = first + len(c.events)
+	c.journal.flushed, c.journal.entries = c.count, len(c.entries)
+	c.resend(min(known, len(c.entries)))
+	unfinished := reason != Moved && c.undoUnfinished(first)
+	for i := saved - first; i < len(c.events); i++ {
+		outputs, err := c.live.replay(&c.events[i])
+		if err != nil {
+			return nil, err
+		}
+		for j := range outputs {
+			c.live.route(&outputs[j])
+		}
+	}
+	if !options.Record {
+		c.events = nil
+	}
+	switch {
+	case reason == Crashed:
+		c.notice("", "crashed", "The engine crashed and was started again. Everything before the last command is kept.")
+	case reason == Stopped || unfinished:
+		c.notice("", "stopped", "Stopped. Everything before that command is kept.")
+	}
+	c.clock.counted = c.micros()
+	return c, nil
+}
+
+// readLog fills in entries and events, and returns the index of the first event that the log has.
+func (c *Console) readLog(log [][]byte) (first int, err error) {
+	const most = 1 << 30
+	for i, piece := range log {
+		r := codec.NewReader(piece)
+		if r.Uint() > journalVersion {
+			return 0, engine.ErrNewer
+		}
+		c.clock.paused, c.journal.settled = r.Bool(), r.Below(most)
+		c.entries = session.ReadEntries(r, c.entries[:r.Below(len(c.entries)+1)], most)
+		from := r.Below(most)
+		if i == 0 {
+			first = from
+		}
+		if r.Require(first <= from && from <= first+len(c.events), "a piece of the history is missing") {
+			c.events = session.ReadEvents(r, c.events[:from-first], most)
+		}
+		if r.Err() != nil {
+			return 0, r.Err()
+		}
+	}
+	return first, nil
+}
+
+// undoUnfinished drops the events of a script that was still running, and
+// reports whether there was one, or a command that was shown and never ran.
+func (c *Console) undoUnfinished(first int) bool {
+	j := &c.journal
+	unfinished := j.settled < c.count
+	c.cutEvents(j.settled, first)
+	for ; j.entries > 0 && c.entries[j.entries-1].Event > c.count; j.entries-- {
+		c.entries[j.entries-1].Event, c.entries[j.entries-1].Digest = c.count, 0
+	}
+	last := len(c.entries) - 1
+	return unfinished || last >= 0 && c.entries[last].Kind == session.Command && c.entries[last].Event == c.count
+}
+
+func (c *Console) cutEvents(count, first int) {
+	j := &c.journal
+	j.changed = j.changed || count < c.count
+	c.events, c.count, j.flushed, j.settled = c.events[:count-first], count, count, count
+}
+
+// resend makes the next Update start again from an earlier entry.
+func (c *Console) resend(from int) {
+	c.update.From, c.update.Entries = from, nil
+	for _, entry := range c.entries[from:] {
+		c.update.Entries = append(c.update.Entries, Line{Entry: entry})
+	}
+}

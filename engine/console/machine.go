@@ -1,0 +1,192 @@
+package console
+
+// A machine is an engine with names for its connections. The present has one,
+// and the timeline another; both change only by events.
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+type machine struct {
+	engine   *engine.Engine
+	options  engine.Options
+	conns    []*conn
+	watched  bool
+	watchers []Watcher
+
+	clock    func() int64 // nil while replaying
+	last     int64        // the clock's last reading
+	elapsed  int64        // what the engine was last told
+	readings []int64      // taken during a live event, or left of a replayed one
+}
+
+func (c *Console) newMachine() *machine {
+	m := &machine{watched: c.options.Record, clock: c.options.Clock, last: c.micros()}
+	m.options = engine.Options{
+		Seed: c.options.Seed, Now: c.options.Now, MemoryLimit: c.options.MemoryLimit, Stopwatch: m.stopwatch, Coarse: true,
+	}
+	return m
+}
+
+func (m *machine) attach(e *engine.Engine) {
+	m.engine = e
+	if m.watched {
+		for _, newWatcher := range watchers {
+			m.watchers = append(m.watchers, newWatcher(e))
+		}
+	}
+}
+
+func (m *machine) stopwatch() int64 {
+	switch {
+	case m.clock != nil:
+		reading := max(m.clock()-m.last, 0)
+		m.last += reading
+		m.elapsed += reading
+		m.readings = append(m.readings, reading)
+	case len(m.readings) > 0:
+		m.elapsed += m.readings[0]
+		m.readings = m.readings[1:]
+	}
+	return m.elapsed
+}
+
+// apply runs an event for the first time, and leaves the stopwatch's readings in it.
+func (m *machine) apply(event *session.Event) []engine.Output {
+	m.readings = m.readings[:0]
+	outputs := m.run(event)
+	event.Readings = m.readings
+	return outputs
+}
+
+// replay runs an event again, with the readings that it had.
+func (m *machine) replay(event *session.Event) ([]engine.Output, error) {
+	if event.Action == session.Send && m.engine.NeedsFull(event.Args...) {
+		return nil, engine.ErrNeedsFull
+	}
+	if event.Action == session.Connect && len(m.conns) >= maxConnections && m.find(event.Conn) == nil {
+		return nil, errTooManyConnections
+	}
+	clock := m.clock
+	m.clock, m.readings = nil, event.Readings
+	outputs := m.run(event)
+	m.clock, m.readings = clock, nil
+	return outputs, nil
+}
+
+func (m *machine) run(event *session.Event) []engine.Output {
+	named := m.find(event.Conn)
+	switch event.Action {
+	case session.Send:
+		if named == nil || named.id == 0 {
+			return nil
+		}
+		for _, watcher := range m.watchers {
+			watcher.Before(named.id, event.Args)
+		}
+		named.awaiting++
+		return m.engine.Exec(named.id, event.Args...)
+	case session.Connect:
+		var outputs []engine.Output
+		if named == nil {
+			named = &conn{name: event.Conn}
+			m.conns = append(m.conns, named)
+		} else {
+			outputs = m.engine.Close(named.id)
+		}
+		named.id, named.awaiting = m.engine.Connect(""), 0
+		return outputs
+	case session.Close:
+		if named != nil {
+			i := slices.Index(m.conns, named)
+			m.conns, named.awaiting = append(m.conns[:i:i], m.conns[i+1:]...), 0
+			return m.engine.Close(named.id)
+		}
+	case session.Tick, session.Wait:
+		return m.engine.Advance(event.Millis)
+	case session.Resume:
+		return m.engine.Resume()
+	case session.Start:
+	}
+	return nil
+}
+
+// route returns the connection that an output is for, which then awaits it no longer.
+func (m *machine) route(output *engine.Output) *conn {
+	for _, conn := range m.conns {
+		if conn.id != output.Conn {
+			continue
+		}
+		switch output.Kind {
+		case engine.Answer:
+			conn.awaiting = max(conn.awaiting-1, 0)
+		case engine.Hangup:
+			conn.id, conn.awaiting = 0, 0
+		case engine.Message:
+		}
+		return conn
+	}
+	return nil
+}
+
+func (m *machine) find(name string) *conn {
+	for _, conn := range m.conns {
+		if conn.name == name {
+			return conn
+		}
+	}
+	return nil
+}
+
+// snapshot returns the whole state. The engine must not be busy.
+func (m *machine) snapshot() []byte {
+	state, _ := m.engine.Snapshot()
+	return m.withConns(state)
+}
+
+// withConns puts the names of the connections before a snapshot or a patch of the engine.
+func (m *machine) withConns(state []byte) []byte {
+	var w codec.Writer
+	w.Count(len(m.conns))
+	for _, conn := range m.conns {
+		w.String(conn.name)
+		w.Int(int64(conn.id))
+		w.Count(conn.awaiting)
+	}
+	return append(w.Bytes(), state...)
+}
+
+// restore returns the machine that a snapshot and its patches describe.
+func (c *Console) restore(states ...[]byte) (*machine, error) {
+	if len(states) == 0 {
+		return nil, errors.New("the session has no snapshot")
+	}
+	m := c.newMachine()
+	parts := make([][]byte, len(states))
+	for i, state := range states {
+		r := codec.NewReader(state)
+		m.conns = make([]*conn, r.Below(maxConnections+1))
+		for j := range m.conns {
+			m.conns[j] = &conn{name: r.String(), id: engine.ConnID(r.Int()), awaiting: r.Below(1 << 30)}
+		}
+		if parts[i] = r.Rest(); r.Err() != nil {
+			return nil, r.Err()
+		}
+	}
+	e, err := engine.Restore(parts[0], m.options, parts[1:]...)
+	if err != nil {
+		return nil, err
+	}
+	for _, conn := range m.conns {
+		if _, open := e.Conn(conn.id); !open {
+			conn.id, conn.awaiting = 0, 0
+		}
+	}
+	m.attach(e)
+	return m, nil
+}

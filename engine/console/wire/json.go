@@ -1,0 +1,147 @@
+package wire
+
+// JSON is how values cross, because JSON.parse builds them faster than any
+// script could. What JSON lacks is written as a tagged object: {"error":text},
+// {"bigint":digits}, {"double":text}, {"hex":bytes} or {"map":[key,value...]}.
+
+import (
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// json writes a comma after every value, and takes back the last of each group.
+// Its smallest methods are kept from being inlined, which would swell the download.
+type json struct {
+	buf    []byte
+	tagged bool // a tagged object has been written
+}
+
+//go:noinline
+func (j *json) open(bracket byte) { j.buf = append(j.buf, bracket) }
+
+//go:noinline
+func (j *json) close(bracket byte) {
+	if last := len(j.buf) - 1; j.buf[last] == ',' {
+		j.buf = j.buf[:last]
+	}
+	j.buf = append(j.buf, bracket, ',')
+}
+
+// bytes returns the finished text.
+func (j *json) bytes() []byte { return j.buf[:len(j.buf)-1] }
+
+//go:noinline
+func (j *json) key(name string) { j.buf = append(append(append(j.buf, '"'), name...), '"', ':') }
+
+//go:noinline
+func (j *json) literal(s string) { j.buf = append(append(j.buf, s...), ',') }
+
+//go:noinline
+func (j *json) number(n int64) { j.buf = append(strconv.AppendInt(j.buf, n, 10), ',') }
+
+func (j *json) list(name string) {
+	j.key(name)
+	j.open('[')
+}
+
+func (j *json) numberField(name string, n int64) {
+	j.key(name)
+	j.number(n)
+}
+
+func (j *json) boolField(name string, b bool) {
+	j.key(name)
+	j.literal(strconv.FormatBool(b))
+}
+
+func (j *json) textField(name, s string) {
+	j.key(name)
+	j.text(s)
+}
+
+const hexDigits = "0123456789abcdef"
+
+// text writes a string, and reports whether it is all ASCII.
+func (j *json) text(s string) (ascii bool) {
+	buf, start, all := append(j.buf, '"'), 0, byte(0)
+	for i := range len(s) {
+		b := s[i]
+		if all |= b; b >= ' ' && b != '"' && b != '\\' {
+			continue
+		}
+		buf, start = append(buf, s[start:i]...), i+1
+		if b >= ' ' {
+			buf = append(buf, '\\', b)
+		} else {
+			buf = append(buf, '\\', 'u', '0', '0', hexDigits[b>>4], hexDigits[b&15])
+		}
+	}
+	j.buf = append(append(buf, s[start:]...), '"', ',')
+	return all < utf8.RuneSelf
+}
+
+func (j *json) value(reply resp.Reply, protocol resp.Protocol) {
+	const maxSafe = 1<<53 - 1
+	switch reply = reply.In(protocol); reply.Kind() {
+	case resp.KindSimple, resp.KindBulk, resp.KindVerbatim:
+		if s, start := reply.Text(), len(j.buf); !j.text(s) && !utf8.ValidString(s) {
+			j.buf = j.buf[:start]
+			j.tag("hex", hex(s))
+		}
+	case resp.KindInt:
+		if n := reply.Int(); -maxSafe <= n && n <= maxSafe {
+			j.number(n)
+		} else {
+			j.tag("bigint", strconv.FormatInt(n, 10))
+		}
+	case resp.KindError:
+		j.tag("error", reply.Text())
+	case resp.KindBigNumber:
+		j.tag("bigint", reply.Text())
+	case resp.KindDouble:
+		j.tag("double", reply.Text())
+	case resp.KindBool:
+		j.literal(strconv.FormatBool(reply.Int() == 1))
+	case resp.KindNil, resp.KindNilArray:
+		j.literal("null")
+	case resp.KindMap:
+		j.tagged = true
+		j.open('{')
+		j.key("map")
+		j.array(reply.Elems(), protocol)
+		j.close('}')
+	case resp.KindSequence:
+		if len(reply.Elems()) == 0 {
+			j.literal("null")
+			return
+		}
+		fallthrough
+	case resp.KindArray, resp.KindSet, resp.KindPush:
+		j.array(reply.Elems(), protocol)
+	}
+}
+
+func (j *json) array(elems []resp.Reply, protocol resp.Protocol) {
+	j.open('[')
+	for _, elem := range elems {
+		j.value(elem, protocol)
+	}
+	j.close(']')
+}
+
+func (j *json) tag(name, text string) {
+	j.tagged = true
+	j.open('{')
+	j.textField(name, text)
+	j.close('}')
+}
+
+func hex(s string) string {
+	digits := make([]byte, 0, 2*len(s))
+	for i := range len(s) {
+		digits = append(digits, hexDigits[s[i]>>4], hexDigits[s[i]&15])
+	}
+	return string(digits)
+}

@@ -1,0 +1,173 @@
+package wire
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// response writes the status, and emits the parts that it names.
+type response struct {
+	json
+	emit      func([]byte)
+	parts     int
+	needsFull bool
+}
+
+func (o *response) begin(emit func([]byte)) {
+	const worthKeeping = 4 << 20
+	if cap(o.buf) > worthKeeping {
+		o.buf = nil
+	}
+	*o = response{json: json{buf: append(o.buf[:0], `{"progress":[`...)}, emit: emit}
+}
+
+// result answers a request that is no job. One that needs the full engine is left to come again.
+func (o *response) result(id int, reply resp.Reply, err error) {
+	if o.needsFull = errors.Is(err, engine.ErrNeedsFull); !o.needsFull {
+		o.progress(&console.Job{ID: id, Done: true, Err: err, Values: []console.Value{{Reply: reply, Protocol: resp.RESP2}}})
+	}
+}
+
+func (o *response) progress(job *console.Job) {
+	o.open('{')
+	o.numberField("id", int64(job.ID))
+	o.numberField("position", int64(job.Position))
+	o.boolField("done", job.Done)
+	if job.Err != nil {
+		o.textField("error", job.Err.Error())
+	}
+	o.values(job.Values)
+	job.Values = nil
+	o.close('}')
+}
+
+func (o *response) values(values []console.Value) {
+	// The JSON must become one string, and V8 has none longer than 512 MB.
+	const maxJSON, small = 256 << 20, 1 << 10
+	o.tagged = false
+	o.list("values")
+	for i := range values {
+		reply := values[i].Reply
+		if size := console.Size(reply); size > console.MaxReply || len(o.buf)+size > maxJSON && size > small {
+			reply = resp.Fail(console.TooLarge)
+		}
+		o.value(reply, values[i].Protocol)
+	}
+	o.close(']')
+	o.boolField("tagged", o.tagged)
+}
+
+func (o *response) finish(c *console.Console) {
+	var update console.Update
+	if c != nil {
+		update = c.Flush()
+	}
+	for _, job := range update.Jobs {
+		o.progress(job)
+	}
+	o.close(']')
+	o.boolField("needsFull", o.needsFull || c != nil && c.NeedsFull())
+	if c != nil {
+		o.update(&update)
+		o.state(c)
+	}
+	o.close('}')
+	o.emit(o.bytes())
+}
+
+func (o *response) update(update *console.Update) {
+	o.part("log", update.Log)
+	o.part("snapshot", update.Snapshot)
+	o.part("patch", update.Patch)
+	o.numberField("from", int64(update.From))
+	o.list("entries")
+	for i := range update.Entries {
+		o.entry(&update.Entries[i], update.From+i)
+	}
+	o.close(']')
+	o.list("pushes")
+	for _, push := range update.Pushes {
+		o.open('{')
+		o.textField("connection", push.Conn)
+		o.values([]console.Value{push.Value})
+		o.close('}')
+	}
+	o.close(']')
+}
+
+func (o *response) part(name string, bytes []byte) {
+	if len(bytes) > 0 {
+		o.numberField(name, int64(o.parts))
+		o.emit(bytes)
+		o.parts++
+	}
+}
+
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+func (o *response) entry(line *console.Line, index int) {
+	o.open('{')
+	o.numberField("index", int64(index))
+	o.numberField("job", int64(line.Job))
+	o.textField("kind", line.Kind.String())
+	o.textField("connection", line.Conn)
+	o.textField("prompt", line.Prompt)
+	o.textField("code", line.Code)
+	o.textField("text", line.Text)
+	o.textField("escaped", line.Escaped)
+	o.numberField("lines", int64(line.Lines))
+	o.part("whole", bytesOf(line.Whole))
+	o.part("wholeEscaped", bytesOf(line.WholeEscaped))
+	o.list("hints")
+	for _, hint := range line.Hints {
+		o.open('{')
+		o.textField("id", hint.ID)
+		o.textField("offer", hint.Offer)
+		o.list("args")
+		for _, arg := range hint.Args {
+			o.text(arg)
+		}
+		o.close(']')
+		o.close('}')
+	}
+	o.close(']')
+	o.close('}')
+}
+
+func (o *response) state(c *console.Console) {
+	o.key("state")
+	o.open('{')
+	o.boolField("ready", c.Ready() || c.NeedsFull())
+	o.boolField("paused", c.Paused())
+	o.numberField("now", c.Now())
+	o.numberField("revision", int64(c.Revision()))
+	if at, ok := c.Engine().Deadline(); ok {
+		o.numberField("deadline", at)
+	}
+	if index, ok := c.Viewing(); ok {
+		o.numberField("viewing", int64(index))
+	}
+	o.list("differing")
+	for _, index := range c.Differing() {
+		o.number(int64(index))
+	}
+	o.close(']')
+	o.list("connections")
+	for _, conn := range c.Connections() {
+		o.open('{')
+		o.textField("name", conn.Name)
+		o.textField("prompt", conn.Prompt)
+		o.numberField("db", int64(conn.DB))
+		o.boolField("blocked", conn.Blocked)
+		o.boolField("subscribed", conn.Subscribed)
+		o.boolField("monitoring", conn.Monitoring)
+		o.boolField("inMulti", conn.InMulti)
+		o.close('}')
+	}
+	o.close(']')
+	o.close('}')
+}

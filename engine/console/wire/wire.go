@@ -1,0 +1,144 @@
+// Package wire is what the browser's worker calls: consoles behind bytes.
+//
+// A request is a list of strings in the snapshot's encoding: an operation, the
+// request's number and its arguments. A batch's commands follow it. The
+// response is some binary parts and then a status in JSON, which names them by
+// their order. web/src/runtime/protocol.ts is the other end.
+package wire
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Version changes with the protocol. The worker refuses an engine of another one.
+const Version = 1
+
+// Host serves any number of sandboxes.
+type Host struct {
+	Clock func() int64 // monotonic microseconds
+	Emit  func([]byte) // takes a part of the response, and must copy it
+
+	consoles map[int]*console.Console
+	out      response
+}
+
+type request struct {
+	op    string
+	id    int
+	args  []string // those not yet taken
+	batch []byte
+}
+
+// text takes the next argument, which is "" if there are too few.
+func (r *request) text() (arg string) {
+	if len(r.args) > 0 {
+		arg, r.args = r.args[0], r.args[1:]
+	}
+	return arg
+}
+
+func (r *request) number() int64 {
+	n, _ := strconv.ParseInt(r.text(), 10, 64)
+	return n
+}
+
+func (r *request) flag() bool { return r.text() == "true" }
+
+// blobs takes a count, and that many arguments.
+func (r *request) blobs() (blobs [][]byte) {
+	for n := min(r.number(), int64(len(r.args))); n > 0; n-- {
+		blobs = append(blobs, bytesOf(r.text()))
+	}
+	return blobs
+}
+
+// Handle answers a request, and keeps its bytes. An empty one asks for the next
+// step. It returns the milliseconds until the sandbox wants that, or -1 for never.
+func (h *Host) Handle(sandbox int, bytes []byte) (idle int64) {
+	var req request
+	if r := codec.NewReader(bytes); r.More() {
+		req.args = r.Borrow(nil)
+		req.op, req.id, req.batch = req.text(), int(req.number()), r.Rest()
+	}
+	h.out.begin(h.Emit)
+	c := h.consoles[sandbox]
+	switch {
+	case req.op == "close":
+		delete(h.consoles, sandbox)
+		return -1
+	case req.op == "open":
+		c = h.open(sandbox, &req)
+	case c == nil: // it failed to open, and its requests will come again
+		return -1
+	case req.op == "":
+		c.Step()
+	case req.op == "text":
+		c.Submit(&console.Job{ID: req.id, Position: int(req.number()), Conn: req.text(), Text: req.text()})
+		c.Step()
+	case req.op == "batch":
+		c.Submit(&console.Job{ID: req.id, Position: int(req.number()), Conn: req.text(), Batch: req.batch})
+		c.Step()
+	default:
+		reply, err := h.call(c, &req)
+		h.out.result(req.id, reply, err)
+	}
+	h.out.finish(c)
+	if c != nil {
+		if ms, ok := c.Idle(); ok {
+			return ms
+		}
+	}
+	return -1
+}
+
+func (h *Host) open(sandbox int, req *request) (c *console.Console) {
+	options := console.Options{
+		Seed: uint64(req.number()), Now: req.number(), MemoryLimit: req.number(),
+		Paused: req.flag(), Record: req.flag(), Durable: req.flag(), Clock: h.Clock,
+	}
+	var err error
+	switch req.text() {
+	case "journal":
+		c, err = console.Recover(options, req.blobs(), req.blobs(), console.Reason(req.text()), int(req.number()))
+	default:
+		c = console.New(options)
+	}
+	if h.consoles == nil {
+		h.consoles = map[int]*console.Console{}
+	}
+	h.consoles[sandbox] = c
+	h.out.result(req.id, resp.Nil, err)
+	return c
+}
+
+func (h *Host) call(c *console.Console, req *request) (resp.Reply, error) {
+	switch req.op {
+	case "look":
+		conn, topic := req.text(), req.text()
+		return c.Look(conn, topic, req.args)
+	case "connect":
+		return resp.Nil, c.Connect(req.text())
+	case "disconnect":
+		c.Disconnect(req.text())
+	case "interrupt":
+		c.Interrupt(req.text())
+	case "pause":
+		c.Pause(req.flag())
+	case "seek":
+		return resp.Nil, c.Seek(int(req.number()))
+	case "present":
+		c.Present()
+	case "branch":
+		return resp.Nil, c.Branch(int(req.number()))
+	case "undo":
+		return resp.Nil, c.Undo()
+	default:
+		return resp.Nil, errors.New("the engine has no operation " + req.op)
+	}
+	return resp.Nil, nil
+}

@@ -1,0 +1,92 @@
+package session
+
+import "github.com/kvplay/kvplay/engine/internal/codec"
+
+// Kind says what an Entry is. The numbers are stored.
+type Kind uint8
+
+// The kinds of entry.
+const (
+	Command Kind = iota // a line as it was typed
+	Comment
+	Reply
+	Error
+	Message // what a subscriber or monitor receives
+	Notice  // kvplay speaking
+	kindCount
+)
+
+func (k Kind) String() string {
+	return [...]string{"command", "comment", "reply", "error", "message", "notice"}[k]
+}
+
+// Entry is one item of a transcript, as its reader sees it.
+type Entry struct {
+	Kind    Kind
+	Conn    string // "" is the default connection
+	Prompt  string // of a command, such as "127.0.0.1:6379[2]> "
+	Code    string // of a notice: what happened, for translation
+	Text    string // with UTF-8 shown as text; of a long reply, only the start
+	Escaped string // Text with redis-cli's escapes, or "" if that is the same
+	Lines   int    // of the whole reply when Text is only its start, otherwise 0
+	Digest  uint32 // of the whole reply, or 0 if a replay can't check it
+	Event   int    // how many events had happened when the entry was made
+	Hints   []Hint
+}
+
+// Hint is a remark under an entry. ID names its text in the message catalogue.
+type Hint struct {
+	ID    string
+	Args  []string
+	Offer string // a corrected line, or ""
+}
+
+// WriteEntries encodes a run of entries.
+func WriteEntries(w *codec.Writer, entries []Entry) {
+	w.Count(len(entries))
+	event := 0
+	for i := range entries {
+		e := &entries[i]
+		w.Count(int(e.Kind))
+		for _, text := range e.texts() {
+			w.String(*text)
+		}
+		w.Count(e.Lines)
+		w.Uint(uint64(e.Digest))
+		w.Int(int64(e.Event - event))
+		event = e.Event
+		w.Count(len(e.Hints))
+		for _, hint := range e.Hints {
+			w.String(hint.ID)
+			w.Strings(hint.Args)
+			w.String(hint.Offer)
+		}
+	}
+}
+
+// ReadEntries appends what WriteEntries wrote. It stops the reading if that would make more than limit.
+func ReadEntries(r *codec.Reader, entries []Entry, limit int) []Entry {
+	count, event := r.Count(), 0
+	r.Require(len(entries)+count <= limit, "too many entries")
+	for ; count > 0 && r.Err() == nil; count-- {
+		e := Entry{Kind: Kind(r.Below(int(kindCount)))}
+		for _, text := range e.texts() {
+			*text = r.String()
+		}
+		e.Lines, e.Digest = r.Below(1<<31-1), uint32(r.Uint())
+		event += int(r.Int())
+		e.Event = event
+		r.Require(event >= 0, "an entry comes before the start")
+		for n := r.Below(maxHints + 1); n > 0; n-- {
+			e.Hints = append(e.Hints, Hint{ID: r.String(), Args: r.Strings(), Offer: r.String()})
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+const maxHints = 16
+
+func (e *Entry) texts() [5]*string {
+	return [...]*string{&e.Conn, &e.Prompt, &e.Code, &e.Text, &e.Escaped}
+}

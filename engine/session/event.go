@@ -1,0 +1,73 @@
+package session
+
+import "github.com/kvplay/kvplay/engine/internal/codec"
+
+// Action says what an Event does. The numbers are stored.
+type Action uint8
+
+// The inputs of the engine.
+const (
+	Start   Action = iota // always the first: Args[0] is the snapshot to begin from
+	Connect               // open Conn, or open it again
+	Send                  // the command Args, on Conn
+	Close                 // hang up Conn and forget its name
+	Tick                  // Millis of real time pass
+	Wait                  // the clock is moved on by Millis
+	Resume                // a paused script runs its next slice
+	actionCount
+)
+
+// Event is one input of the engine. The same events give the same replies.
+type Event struct {
+	Action   Action
+	Conn     string
+	Args     []string
+	Millis   int64
+	Readings []int64 // each time the engine read its stopwatch, the microseconds since the time before
+}
+
+// maxMillis keeps the clock far from overflow.
+const maxMillis = 1 << 42
+
+// Write encodes the event.
+func (e *Event) Write(w *codec.Writer) {
+	w.Count(int(e.Action))
+	if e.Action == Tick || e.Action == Wait {
+		w.Uint(uint64(e.Millis))
+	} else {
+		w.String(e.Conn)
+		w.Strings(e.Args)
+	}
+	w.Count(len(e.Readings))
+	for _, reading := range e.Readings {
+		w.Uint(uint64(reading))
+	}
+}
+
+// WriteEvents encodes a run of events.
+func WriteEvents(w *codec.Writer, events []Event) {
+	w.Count(len(events))
+	for i := range events {
+		events[i].Write(w)
+	}
+}
+
+// ReadEvents appends what WriteEvents wrote. It stops the reading if that would make more than limit.
+func ReadEvents(r *codec.Reader, events []Event, limit int) []Event {
+	count := r.Count()
+	r.Require(len(events)+count <= limit, "too many events")
+	for ; count > 0 && r.Err() == nil; count-- {
+		e := Event{Action: Action(r.Below(int(actionCount)))}
+		if e.Action == Tick || e.Action == Wait {
+			e.Millis = int64(r.Below(maxMillis))
+		} else {
+			e.Conn, e.Args = r.String(), r.Strings()
+		}
+		r.Require(len(e.Args) > 0 || e.Action != Start && e.Action != Send, "an event has no arguments")
+		for n := r.Count(); n > 0; n-- {
+			e.Readings = append(e.Readings, int64(r.Below(maxMillis)))
+		}
+		events = append(events, e)
+	}
+	return events
+}

@@ -1,0 +1,246 @@
+// One sandbox's line to the worker. It keeps the journal, and every request until
+// that is done, so a new worker can take over at the very step where the last left off.
+import { type Guest, host } from "./host";
+import { Journal, type Pieces } from "./journal";
+import { type Bytes, decode, decoder, encode, type Line, type Progress, type Status, type Update } from "./protocol";
+import type { Argument, Value } from "./types";
+
+export interface Settings {
+  readonly seed?: number | undefined;
+  /** Unix milliseconds; the present if left out. */
+  readonly now?: number | undefined;
+  readonly memoryLimit?: number | undefined;
+  readonly paused?: boolean | undefined;
+  /** Keep the transcript and the timeline. */
+  readonly record?: boolean;
+  /** Keep the journal fit to outlive this release of the engine. */
+  readonly durable?: boolean;
+}
+
+/** What a sandbox opens from: a journal, which may be empty, or a saved session. */
+export type Source = Journal | Bytes;
+
+export interface Owner {
+  updated(update: Update, parts: Bytes[], pieces: Pieces): void;
+  /** Requests have come or gone, or the download has moved on. */
+  changed(): void;
+  /** How many entries it has, and need not be sent again. */
+  known(): number;
+}
+
+export interface Outcome {
+  values: Value[];
+  /** Whether any of the values might be an error. */
+  tagged: boolean;
+  lines: Line[];
+  /** The parts of the response that finished it. */
+  parts: Bytes[];
+  error?: Error;
+}
+
+interface Request extends Outcome {
+  readonly op: string;
+  readonly args: readonly Argument[];
+  readonly batch: Bytes | undefined;
+  position: number;
+  /** Whether the present worker has answered since it was sent. */
+  seen: boolean;
+  resolve(outcome: Outcome): void;
+}
+
+/** A request was dropped by Stop or a crash, or its sandbox has closed. */
+export class StoppedError extends Error {
+  override name = "StoppedError";
+}
+
+const isJob = (op: string): boolean => op === "text" || op === "batch";
+
+export class Channel implements Guest {
+  journal = new Journal();
+  needsFull = false;
+  readonly #requests = new Map<number, Request>();
+  #id = host.join(this);
+  #lastRequest = 0;
+  #source: Source | undefined;
+  #reason: "" | "reopened" | "stopped" | "crashed" = "";
+  #opening: { resolve(): void; reject(error: Error): void }[] = [];
+  #isOpen = false;
+  #ready = false;
+  #viewing: number | undefined;
+  #closed: Error | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly owner: Owner,
+  ) {
+    host.start();
+  }
+
+  /** Whether it may be keeping the worker busy, or is waiting for the engine. */
+  get running(): boolean {
+    if (this.#ready) return true;
+    for (const { op, seen } of this.#requests.values()) if (!seen && op !== "look") return true;
+    return false;
+  }
+
+  /** The arguments of the texts that have not begun. */
+  get queued(): (readonly Argument[])[] {
+    return Array.from(this.#requests.values()).flatMap(({ op, position, args }) => (op === "text" && position === 0 ? [args] : []));
+  }
+
+  /** Starts from a source. Requests for an earlier one are dropped; those made before the first are kept. */
+  open(source: Source): Promise<void> {
+    if (this.#source) this.#abandon(new StoppedError("kvplay: the sandbox was replaced"));
+    this.#source = source;
+    this.journal = source instanceof Journal ? source : new Journal();
+    this.#reason = "reopened";
+    return this.#opened(() => (host.running ? this.reopen() : host.start()));
+  }
+
+  /** Resolves once the request is done or dropped, and never rejects. */
+  request(op: string, args: readonly Argument[] = [], batch?: Bytes): Promise<Outcome> {
+    return new Promise((resolve) => {
+      const request: Request = { op, args, batch, position: 0, seen: false, values: [], tagged: false, lines: [], parts: [], resolve };
+      if (this.#closed) return resolve({ ...request, error: this.#closed });
+      this.#requests.set(++this.#lastRequest, request);
+      if (this.#source) this.#send(this.#lastRequest, request);
+      if (op === "look") return;
+      if (!host.running) host.start();
+      this.owner.changed();
+    });
+  }
+
+  /** Is `request`, but rejects if that fails. */
+  async call(op: string, ...args: Argument[]): Promise<Outcome> {
+    const outcome = await this.request(op, args);
+    if (outcome.error) throw outcome.error;
+    return outcome;
+  }
+
+  stop(error: Error = new StoppedError("kvplay: stopped")): Promise<void> {
+    const restart = host.running && this.#source && (this.running || this.queued.length > 0);
+    if (!restart && host.running && this.#source) return Promise.resolve();
+    this.#drop(error, (op) => op !== "look");
+    if (!restart) return Promise.resolve();
+    this.#reason = "stopped";
+    return this.#opened(() => host.restart());
+  }
+
+  close(error: Error = new StoppedError("kvplay: the sandbox is closed")): void {
+    if (this.#closed) return;
+    this.#closed = error;
+    this.#source = undefined;
+    this.#abandon(error);
+    this.#drop(error);
+  }
+
+  reopen(): void {
+    const source = this.#source;
+    if (!source) return;
+    const { seed = Math.random() * 2 ** 53, now = Date.now(), memoryLimit = 0, paused, record, durable } = this.settings;
+    const settings = [Math.floor(seed), now, memoryLimit, String(paused), String(record), String(durable)];
+    const { log, state } = this.journal;
+    const known = this.#reason === "reopened" ? 0 : this.owner.known();
+    let from: Argument[] = source instanceof Journal ? ["new"] : ["session", source];
+    if (state.length > 0) from = ["journal", log.length, ...log, state.length, ...state, this.#reason, known];
+    this.#isOpen = false;
+    host.post(this.#id, [encode([["open", 0, ...settings, ...from]])]);
+    if (this.#reason === "" && this.#viewing !== undefined) host.post(this.#id, [encode([["seek", -1, this.#viewing]])]);
+    for (const [id, request] of this.#requests) this.#send(id, request);
+  }
+
+  receive(parts: Bytes[]): void {
+    const status = JSON.parse(decoder.decode(parts.at(-1))) as Status;
+    if (status.state) {
+      const pieces = { log: parts[status.log ?? -1], snapshot: parts[status.snapshot ?? -1], patch: parts[status.patch ?? -1] };
+      this.journal.add(pieces, this.settings.record === true);
+      for (const line of status.entries) this.#requests.get(line.job)?.lines.push(line);
+      this.#ready = status.state.ready;
+      this.#viewing = status.state.viewing;
+      this.owner.updated(status, parts, pieces);
+    }
+    for (const progress of status.progress) {
+      if (progress.id === 0) this.#finishOpening(progress.error === undefined ? undefined : new Error(progress.error));
+      else this.#advance(progress, parts);
+    }
+    this.needsFull = status.needsFull;
+    if (status.needsFull) host.upgrade();
+    this.owner.changed();
+  }
+
+  crashed(reason: string, certain: boolean): void {
+    const error = new StoppedError(`kvplay: the engine crashed and was started again (${reason})`);
+    if (certain && !this.#isOpen) return this.#finishOpening(error);
+    if (this.#isOpen) this.#reason = "crashed";
+    if (certain || this.running) this.#drop(error);
+  }
+
+  loadingChanged(): void {
+    this.owner.changed();
+  }
+
+  #send(id: number, request: Request): void {
+    const { op, args, batch, position } = request;
+    const header = encode([isJob(op) ? [op, id, position, ...args] : [op, id, ...args]]);
+    request.seen = false;
+    host.post(this.#id, batch ? [header, batch] : [header]);
+  }
+
+  #advance(progress: Progress, parts: Bytes[]): void {
+    const request = this.#requests.get(progress.id);
+    if (!request) return;
+    const values = decode(progress);
+    request.values = request.values.length > 0 ? request.values.concat(values) : values;
+    request.tagged ||= progress.tagged;
+    request.position = progress.position;
+    request.seen = true;
+    if (!progress.done) return;
+    if (progress.error !== undefined) request.error = new Error(progress.error);
+    request.parts = parts;
+    this.#requests.delete(progress.id);
+    request.resolve(request);
+  }
+
+  #opened(begin: () => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#opening.push({ resolve, reject });
+      begin();
+    });
+  }
+
+  /** After a failure, requests wait for the next `open`. With nobody to make one, the sandbox is lost. */
+  #finishOpening(error?: Error): void {
+    const waiting = this.#opening.splice(0);
+    this.#isOpen = !error;
+    this.#reason = "";
+    if (error) this.#source = undefined;
+    if (error && waiting.length === 0) this.close(error);
+    for (const { resolve, reject } of waiting) {
+      if (error) reject(error);
+      else resolve();
+    }
+  }
+
+  /** Leaves the present console behind under its number, so that its late answers go nowhere. */
+  #abandon(error: Error): void {
+    const hogging = this.running;
+    const old = this.#id;
+    this.#source = undefined;
+    this.#drop(error, (op) => op !== "look");
+    for (const { reject } of this.#opening.splice(0)) reject(error);
+    host.post(old, [encode([["close", 0]])]);
+    if (!this.#closed) this.#id = host.join(this);
+    host.leave(old);
+    if (hogging && host.running) host.restart();
+  }
+
+  #drop(error: Error, which: (op: string) => boolean = () => true): void {
+    for (const [id, request] of this.#requests) {
+      if (!which(request.op)) continue;
+      this.#requests.delete(id);
+      request.resolve({ ...request, error });
+    }
+    this.#ready = false;
+    this.owner.changed();
+  }
+}

@@ -1,0 +1,124 @@
+// The one worker that all the sandboxes of a page share. It holds nothing that
+// they can't give it again, so every trouble has the same cure: end it, start
+// another, and let each sandbox reopen from its journal.
+import { type Build, load, type Program } from "./loader";
+import type { Bytes, FromWorker, ToWorker } from "./protocol";
+import type { Loading } from "./types";
+
+export interface Guest {
+  /** A new worker has started, and knows nothing. */
+  reopen(): void;
+  receive(parts: Bytes[]): void;
+  /** The worker has died. It is `certain` if this sandbox was running then. */
+  crashed(reason: string, certain: boolean): void;
+  loadingChanged(): void;
+}
+
+/** A worker that dies this many times without one answer is not going to work. */
+const MAX_FALSE_STARTS = 3;
+
+class Host {
+  loading: Loading = { phase: "loading", loaded: 0, total: ASSETS.core.bytes };
+  readonly #guests = new Map<number, Guest>();
+  #lastId = 0;
+  #wanted: Build = "core";
+  #fetching = false;
+  #program: (Program & { build: Build }) | undefined;
+  #worker: Worker | undefined;
+  #falseStarts = 0;
+
+  /** Whether there is a worker to post to. If not, every guest's `reopen` is yet to come. */
+  get running(): boolean {
+    return this.#worker !== undefined;
+  }
+
+  join(guest: Guest): number {
+    this.#guests.set(++this.#lastId, guest);
+    return this.#lastId;
+  }
+
+  /** WASM memory never shrinks, so the worker goes with the last guest. */
+  leave(id: number): void {
+    this.#guests.delete(id);
+    if (this.#guests.size === 0) this.#end();
+  }
+
+  post(sandbox: number, request: Bytes[]): void {
+    this.#worker?.postMessage({ sandbox, request } satisfies ToWorker, []);
+  }
+
+  /** Downloads what is missing, or tries that again, and starts a worker if there is none. */
+  start(): void {
+    if (this.#program?.build !== this.#wanted) void this.#fetch();
+    if (!this.#worker) this.restart();
+  }
+
+  upgrade(): void {
+    this.#wanted = "full";
+    this.start();
+  }
+
+  restart(): void {
+    this.#end();
+    if (!this.#program || this.#guests.size === 0) return;
+    const worker = (this.#worker = new Worker(this.#program.script));
+    const current = (): boolean => this.#worker === worker;
+    worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => current() && this.#receive(data));
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      // An error without a message is a worker that never started.
+      const refused = "the page forbids the worker: its Content-Security-Policy needs worker-src blob:";
+      if (current()) this.#receive(event.message ? { crash: event.message } : { refused });
+    });
+    worker.postMessage({ module: this.#program.module } satisfies ToWorker, []);
+    for (const guest of this.#guests.values()) guest.reopen();
+    if (this.#program.build === this.#wanted) this.#report({ phase: "ready" });
+  }
+
+  #end(): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  #receive(message: FromWorker): void {
+    if ("parts" in message) {
+      this.#falseStarts = 0;
+      this.#guests.get(message.sandbox)?.receive(message.parts);
+      return;
+    }
+    this.#end();
+    if ("refused" in message || ++this.#falseStarts >= MAX_FALSE_STARTS) {
+      this.#report({ phase: "failed", reason: "refused" in message ? message.refused : message.crash });
+      return;
+    }
+    for (const [id, guest] of Array.from(this.#guests)) {
+      if ((message.sandbox ?? id) === id) guest.crashed(message.crash, message.sandbox === id);
+    }
+    this.start();
+  }
+
+  async #fetch(): Promise<void> {
+    if (this.#fetching) return;
+    const build = this.#wanted;
+    const progress = (loaded: number): void => {
+      if (this.#fetching) this.#report({ phase: "loading", loaded, total: ASSETS[build].bytes });
+    };
+    this.#fetching = true;
+    progress(0);
+    try {
+      this.#program = { ...(await load(build, progress)), build };
+      this.#fetching = false;
+      this.restart();
+    } catch (error) {
+      this.#fetching = false;
+      this.#report({ phase: "failed", reason: error instanceof Error ? error.message : String(error) });
+    }
+  }
+
+  #report(loading: Loading): void {
+    this.loading = loading;
+    for (const guest of Array.from(this.#guests.values())) guest.loadingChanged();
+  }
+}
+
+export const host = new Host();

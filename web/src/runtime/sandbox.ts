@@ -1,0 +1,202 @@
+// A sandbox with a transcript and a timeline, as pages and widgets use it.
+import { Channel, type Settings, type Source, StoppedError } from "./channel";
+import { host } from "./host";
+import { Journal, type Pieces } from "./journal";
+import { type Bytes, decoder, type EngineState, type Update } from "./protocol";
+import type { Argument, Entry, Listener, Sandbox, State, Value } from "./types";
+
+/** The whole texts of long replies are kept up to this many bytes, the latest first. */
+const WHOLE_BYTES = 128 << 20;
+const MAX_REVERTS = 20;
+
+const unopened: EngineState = { ready: false, paused: false, now: 0, revision: 0, differing: [], connections: [] };
+
+export class RecordedSandbox implements Sandbox {
+  state!: State;
+  readonly entries: Entry[] = [];
+  /** Follows the journal: it is given each addition, or nothing when the journal is another one. */
+  onJournal: ((pieces?: Pieces) => void) | undefined;
+  readonly channel: Channel;
+
+  readonly #listeners = new Set<Listener>();
+  readonly #wholes = new Map<number, { text: Bytes; escaped: Bytes | undefined }>();
+  #earlier: Journal[] = [];
+  #engine = unopened;
+  #engineAt = 0;
+  #revision = 0;
+  #from = 0;
+  #replaced = false;
+
+  constructor(settings: Settings = {}) {
+    const owner = {
+      updated: (update: Update, parts: Bytes[], pieces: Pieces) => this.#update(update, parts, pieces),
+      changed: () => this.#publish(),
+      known: () => this.entries.length,
+    };
+    this.channel = new Channel({ ...settings, record: true }, owner);
+    this.#publish();
+  }
+
+  /** Puts another session in this one's place. If that can't be opened, it rejects, and needs to be called again. */
+  async load(source: Source): Promise<void> {
+    this.#earlier = [];
+    await this.#open(source);
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async submit(text: string, connection = ""): Promise<readonly Entry[]> {
+    return (await this.channel.request("text", [connection, text])).lines;
+  }
+
+  lines(index: number, from: number, count: number, escaped = false): string | undefined {
+    const whole = this.#wholes.get(index);
+    if (!whole) return undefined;
+    const bytes = (escaped && whole.escaped) || whole.text;
+    const skip = (at: number, lines: number): number => {
+      for (; lines > 0 && at <= bytes.length; lines--) at = bytes.indexOf(10, at) + 1 || bytes.length + 1;
+      return at;
+    };
+    const start = skip(0, from);
+    return decoder.decode(bytes.subarray(start, Math.max(skip(start, count) - 1, start)));
+  }
+
+  async look(topic: string, args: readonly Argument[] = [], connection = ""): Promise<Value> {
+    return (await this.channel.call("look", connection, topic, ...args)).values[0] ?? null;
+  }
+
+  stop(): Promise<void> {
+    return this.channel.stop();
+  }
+
+  async interrupt(connection = ""): Promise<void> {
+    await this.channel.request("interrupt", [connection]);
+  }
+
+  async connect(name: string): Promise<void> {
+    await this.channel.call("connect", name);
+  }
+
+  async disconnect(name: string): Promise<void> {
+    await this.channel.request("disconnect", [name]);
+  }
+
+  now(): number {
+    const { now, paused, viewing } = this.#engine;
+    if (this.#engine === unopened) return Date.now();
+    return paused || viewing !== undefined ? now : now + Math.floor(performance.now() - this.#engineAt);
+  }
+
+  async pause(paused: boolean): Promise<void> {
+    await this.channel.request("pause", [String(paused)]);
+  }
+
+  async advance(milliseconds: number): Promise<void> {
+    const units = [["h", 3_600_000], ["m", 60_000], ["s", 1000]] as const;
+    const [unit, size] = units.find(([, length]) => milliseconds % length === 0) ?? ["ms", 1];
+    await this.submit(`:wait ${milliseconds / size}${unit}`);
+  }
+
+  async seek(index: number | null): Promise<void> {
+    await (index === null ? this.channel.call("present") : this.channel.call("seek", index));
+  }
+
+  branch(index: number): Promise<void> {
+    return this.#revertibly(() => this.channel.call("branch", index));
+  }
+
+  undo(): Promise<void> {
+    return this.#revertibly(() => this.channel.call("undo"));
+  }
+
+  reset(): Promise<void> {
+    return this.#revertibly(() => this.#open(new Journal()));
+  }
+
+  async revert(): Promise<void> {
+    const journal = this.#earlier.pop();
+    if (journal) await this.#open(journal);
+  }
+
+  retry(): void {
+    host.start();
+  }
+
+  close(): void {
+    this.#listeners.clear();
+    this.channel.close();
+  }
+
+  async #revertibly(change: () => Promise<unknown>): Promise<void> {
+    const before = this.#earlier;
+    if (this.entries.length > 0) this.#earlier = [...before, this.channel.journal.copy()].slice(-MAX_REVERTS);
+    try {
+      await change();
+    } catch (error) {
+      if (error instanceof StoppedError) return; // a later change has overtaken it
+      this.#earlier = before;
+      this.#publish();
+      throw error;
+    }
+  }
+
+  #open(source: Source): Promise<void> {
+    this.#replaced = true;
+    return this.channel.open(source);
+  }
+
+  #update({ from, entries, state }: Update, parts: Bytes[], pieces: Pieces): void {
+    // Saving starts before anything is shown, so that what has been seen is never lost.
+    if (this.#replaced) this.onJournal?.();
+    else if (pieces.log ?? pieces.snapshot ?? pieces.patch) this.onJournal?.(pieces);
+    if (from < this.entries.length) {
+      for (const index of this.#wholes.keys()) if (index >= from) this.#wholes.delete(index);
+    }
+    this.entries.length = from;
+    this.#from = Math.min(this.#from, from);
+    for (const line of entries) {
+      this.entries.push(line);
+      const text = parts[line.whole ?? -1];
+      if (text) this.#keepWhole(line.index, text, parts[line.wholeEscaped ?? -1]);
+    }
+    if (this.#replaced || state.revision !== this.#engine.revision) this.#revision++;
+    this.#replaced = false;
+    this.#engine = state;
+    this.#engineAt = performance.now();
+  }
+
+  #keepWhole(index: number, text: Bytes, escaped: Bytes | undefined): void {
+    this.#wholes.set(index, { text, escaped });
+    let total = 0;
+    for (const [kept, whole] of Array.from(this.#wholes).toReversed()) {
+      total += whole.text.length + (whole.escaped?.length ?? 0);
+      if (total > WHOLE_BYTES && kept !== index) this.#wholes.delete(kept);
+    }
+  }
+
+  #publish(): void {
+    if (!this.channel) return; // the download reports before the constructor has finished
+    const { connections, paused, deadline = null, viewing = null, differing } = this.#engine;
+    this.state = {
+      loading: host.loading,
+      queued: this.channel.queued.map(([connection, text]) => ({ connection: String(connection), text: String(text) })),
+      running: this.channel.running,
+      revision: this.#revision,
+      revertible: this.#earlier.length > 0,
+      connections, paused, deadline, viewing, differing,
+    };
+    const from = this.#from;
+    this.#from = this.entries.length;
+    for (const listener of this.#listeners) listener(from);
+  }
+}
+
+/** Opens an empty sandbox. It may be used at once, while the engine downloads. */
+export function openSandbox(settings?: Settings): Sandbox {
+  const sandbox = new RecordedSandbox(settings);
+  sandbox.load(new Journal()).catch(() => {}); // only a reset or close can overtake an empty journal
+  return sandbox;
+}

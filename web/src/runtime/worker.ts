@@ -1,0 +1,102 @@
+// The worker: it runs the WASM, and gives each sandbox its next step when that is due.
+// Every step is a task of its own, so requests get in between the slices of a script.
+import type { Bytes, FromWorker, ToWorker } from "./protocol";
+
+declare class Go {
+  env: Record<string, string>;
+  exit: (code: number) => void;
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+interface Engine {
+  mem: WebAssembly.Memory;
+  version(): number;
+  reserve(length: number): number;
+  handle(sandbox: number): number;
+}
+
+/** Version in engine/console/wire. */
+const VERSION = 1;
+/** Many keys expiring one after another wake a sandbox no more often than this. */
+const SHORTEST_SLEEP = 15;
+const LONGEST_SLEEP = 3_600_000;
+
+let engine: Engine | undefined;
+let early: ToWorker[] = [];
+let parts: Bytes[] = [];
+const timers = new Map<number, number>();
+const due = new Set<number>();
+const turns = new MessageChannel();
+
+function post(message: FromWorker, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
+
+function memory(start: number, length: number): Bytes {
+  return new Uint8Array(engine!.mem.buffer, start >>> 0, length >>> 0);
+}
+
+async function start(module: WebAssembly.Module): Promise<void> {
+  const go = new Go();
+  // Collecting half as often as Go would is faster; near the limit, it collects sooner by itself.
+  go.env = { GOGC: "200", GOMEMLIMIT: "1GiB" };
+  go.exit = (code) => {
+    throw new Error(`the engine ended with status ${code}`);
+  };
+  const kvplay = {
+    now: () => performance.now(),
+    emit: (from: number, length: number) => parts.push(memory(from, length).slice()),
+  };
+  const instance = await WebAssembly.instantiate(module, { ...go.importObject, kvplay });
+  void go.run(instance);
+  const exported = instance.exports as unknown as Engine;
+  if (exported.version() !== VERSION) throw new Error("the engine and its worker come from different releases");
+  engine = exported;
+  for (const message of early) receive(message);
+  early = [];
+}
+
+function handle(sandbox: number, request: Bytes[]): void {
+  if (!engine) return;
+  let idle: number;
+  parts = [];
+  try {
+    let at = engine.reserve(request.reduce((sum, piece) => sum + piece.length, 0));
+    for (const piece of request) {
+      memory(at, piece.length).set(piece);
+      at += piece.length;
+    }
+    idle = engine.handle(sandbox);
+  } catch (error) {
+    engine = undefined;
+    post({ sandbox, crash: String(error) });
+    return;
+  }
+  if (parts.length > 0) post({ sandbox, parts }, parts.map((part) => part.buffer));
+  schedule(sandbox, idle);
+}
+
+function schedule(sandbox: number, idle: number): void {
+  clearTimeout(timers.get(sandbox));
+  timers.delete(sandbox);
+  if (idle > 0) {
+    timers.set(sandbox, setTimeout(handle, Math.min(Math.max(idle, SHORTEST_SLEEP), LONGEST_SLEEP), sandbox, []));
+  } else if (idle === 0 && !due.has(sandbox)) {
+    due.add(sandbox);
+    turns.port2.postMessage(sandbox);
+  }
+}
+
+function receive(message: ToWorker): void {
+  if ("module" in message) start(message.module).catch((error: unknown) => post({ refused: String(error) }));
+  else if (engine) handle(message.sandbox, message.request);
+  else early.push(message);
+}
+
+turns.port1.addEventListener("message", ({ data: sandbox }: MessageEvent<number>) => {
+  due.delete(sandbox);
+  handle(sandbox, []);
+});
+turns.port1.start();
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => receive(data));
