@@ -7,7 +7,9 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/bitfield"
 	"github.com/kvplay/kvplay/engine/internal/commands/clients"
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
+	"github.com/kvplay/kvplay/engine/internal/commands/fieldttl"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
+	"github.com/kvplay/kvplay/engine/internal/commands/hyperloglog"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
 	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
 )
@@ -20,7 +22,9 @@ var later = []*call.Family{
 	&bitfield.Family,
 	&clients.Family,
 	&config.Family,
+	&fieldttl.Family,
 	&floats.Family,
+	&hyperloglog.Family,
 	&lcs.Family,
 	&monitor.Family,
 }

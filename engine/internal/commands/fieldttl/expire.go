@@ -1,0 +1,142 @@
+package fieldttl
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds/hash"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// What the commands answer for one field.
+const (
+	noField    = -2
+	noDeadline = -1
+	refused    = 0
+	done       = 1
+	deleted    = 2
+)
+
+func hexpire(c *call.Call) resp.Reply    { return expire(c, call.EX) }
+func hpexpire(c *call.Call) resp.Reply   { return expire(c, call.PX) }
+func hexpireat(c *call.Call) resp.Reply  { return expire(c, call.EXAT) }
+func hpexpireat(c *call.Call) resp.Reply { return expire(c, call.PXAT) }
+
+func expire(c *call.Call, unit call.TimeUnit) resp.Reply {
+	h, err := keyspace.Write[*hash.Hash](c.DB, c.Args[1])
+	if err != nil {
+		return resp.Error(err)
+	}
+	at, err := parseDeadline(c, c.Args[2], unit)
+	if err != nil {
+		return resp.Error(err)
+	}
+	fields, condition, err := parseExpire(c.Args[3:])
+	if err != nil {
+		return resp.Error(err)
+	}
+	e := startEdit(c, h)
+	defer e.finish()
+	return each(h, fields, func(field string) int64 {
+		if old, ok := h.Deadline(field); !allows(condition, old, ok, at) {
+			return refused
+		}
+		return e.expire(field, at)
+	})
+}
+
+func parseExpire(args []string) (fields []string, condition string, err error) {
+	conflict := false
+	for len(args) > 0 && err == nil {
+		word := args[0]
+		args = args[1:]
+		switch option := call.Upper(word); {
+		case option == "NX" || option == "XX" || option == "GT" || option == "LT":
+			conflict = conflict || condition != "" && condition != option
+			condition = option
+		case option != "FIELDS":
+			err = errUnknown(word)
+		case fields != nil:
+			err = errFieldsTwice
+		case len(args) < 2:
+			err = resp.Fault("ERR FIELDS requires at least numfields and one field argument")
+		default:
+			fields, args, err = cutFields(args, 1, "ERR Parameter `numFields` should be greater than 0")
+		}
+	}
+	switch {
+	case err != nil:
+	case fields == nil:
+		err = errNoFields
+	case conflict:
+		err = resp.Fault("ERR Multiple condition flags specified")
+	}
+	return fields, condition, err
+}
+
+// allows applies NX, XX, GT or LT. Having no deadline counts as expiring never.
+func allows(condition string, old int64, hasOld bool, at int64) bool {
+	switch condition {
+	case "NX":
+		return !hasOld
+	case "XX":
+		return hasOld
+	case "GT":
+		return hasOld && at > old
+	case "LT":
+		return !hasOld || at < old
+	}
+	return true
+}
+
+func hpersist(c *call.Call) resp.Reply {
+	h, fields, err := open(c, c.DB.Write)
+	if err != nil {
+		return resp.Error(err)
+	}
+	e := edit{c: c, h: h}
+	defer e.finish()
+	return each(h, fields, e.persist)
+}
+
+func httl(c *call.Call) resp.Reply         { return report(c, call.EX) }
+func hpttl(c *call.Call) resp.Reply        { return report(c, call.PX) }
+func hexpiretime(c *call.Call) resp.Reply  { return report(c, call.EXAT) }
+func hpexpiretime(c *call.Call) resp.Reply { return report(c, call.PXAT) }
+
+// report replies with deadlines in a unit. Unlike TTL, it rounds up.
+func report(c *call.Call, unit call.TimeUnit) resp.Reply {
+	h, fields, err := open(c, c.DB.Read)
+	if err != nil {
+		return resp.Error(err)
+	}
+	return each(h, fields, func(field string) int64 {
+		at, ok := h.Deadline(field)
+		if !ok {
+			return noDeadline
+		}
+		if !unit.Absolute {
+			at -= c.Now()
+		}
+		return (at + unit.Milliseconds - 1) / unit.Milliseconds
+	})
+}
+
+// open finds the hash and the fields of a command that has no options.
+func open(c *call.Call, find func(key string) keyspace.Item) (h *hash.Hash, fields []string, err error) {
+	if h, err = keyspace.As[*hash.Hash](find(c.Args[1])); err == nil {
+		fields, err = onlyFields(c.Args[2:])
+	}
+	return h, fields, err
+}
+
+// each replies with a number for every field, asking answer about those that exist.
+func each(h *hash.Hash, fields []string, answer func(field string) int64) resp.Reply {
+	replies := make([]resp.Reply, len(fields))
+	for i, field := range fields {
+		replies[i] = resp.Int(noField)
+		if _, ok := h.Get(field); ok {
+			replies[i] = resp.Int(answer(field))
+		}
+	}
+	return resp.Array(replies...)
+}
