@@ -9,8 +9,9 @@ LDFLAGS  = -s -w -X github.com/kvplay/kvplay/internal/cli.version=$(VERSION)
 WASM     = GOOS=js GOARCH=wasm
 NPM      = node_modules/.package-lock.json
 NODE_BIN = node_modules/.bin
+WORKER   = wasm/worker
 
-.PHONY: run build assets install test test-go test-wasm test-browser lint lint-go lint-web generate check-generated clean
+.PHONY: run build assets worker install test test-go test-wasm test-homes test-browser lint lint-go lint-web generate check-generated clean
 
 run: build
 	bin/kvplay serve -addr $(ADDR)
@@ -22,21 +23,33 @@ build: assets
 assets: $(NPM)
 	go run ./web/build $(if $(QUICK),-quick)
 
+# The Cloudflare Worker, ready for wrangler. Cloudflare compresses files itself.
+worker: assets $(WORKER)/$(NPM)
+	go tool workers-assets-gen -mode=go -o $(WORKER)/build
+	$(WASM) go build -trimpath -ldflags '-s -w' -o $(WORKER)/build/app.wasm ./$(WORKER)
+	cp -R web/dist/files $(WORKER)/build/assets
+	cp web/dist/_headers $(WORKER)/build/assets
+	find $(WORKER)/build/assets \( -name '*.br' -o -name '*.gz' \) -delete
+
 install: build
 	install -d '$(BINDIR)'
 	install bin/kvplay '$(BINDIR)/kvplay'
 	@echo 'installed $(BINDIR)/kvplay'
 
-test: test-go test-wasm test-browser
+test: test-go test-wasm test-homes test-browser
 
 test-go:
-	go test ./...
+	go test -count=1 ./...
 
 # Go's WASM runner refuses a large environment, so it gets only PATH.
 # respserver needs real sockets.
 test-wasm:
 	$(WASM) go test -exec="env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" \
 		$$(go list ./engine/... | grep -v /respserver)
+
+# The same HTTP tests against bin/kvplay, and against the Worker under local workerd.
+test-homes: build worker
+	go test -count=1 -tags homes ./internal/site/homes
 
 # ARGS goes to Playwright, as in: make test-browser QUICK=1 ARGS=sandbox
 test-browser: build
@@ -68,12 +81,12 @@ record: $(filter .tools/%,$(REDIS_SERVER))
 lint: lint-go lint-web
 
 lint-go: $(filter .tools/%,$(GOLANGCI_LINT))
-	$(GOLANGCI_LINT) run ./...
+	$(GOLANGCI_LINT) run --build-tags homes ./...
 	$(WASM) $(GOLANGCI_LINT) run ./engine/... ./wasm/...
 	$(WASM) $(GOLANGCI_LINT) run --build-tags core --disable unused ./engine/... ./wasm/engine/...
 
 lint-web: $(NPM)
-	$(NODE_BIN)/oxlint --deny-warnings web
+	$(NODE_BIN)/oxlint --deny-warnings web $(WORKER)/local.js
 	$(NODE_BIN)/tsc --strict
 
 generate:
@@ -90,11 +103,11 @@ check-generated:
 	@$(CHECKSUMS) | diff .tools/before-generate - || { echo 'These files were stale; commit what "make generate" wrote.'; exit 1; }
 
 clean:
-	rm -rf bin .tools web/dist/files web/dist/manifest.json
+	rm -rf bin .tools web/dist/* $(WORKER)/build
 
-$(NPM): package.json package-lock.json
+$(NPM) $(WORKER)/$(NPM): %$(NPM): %package.json %package-lock.json
 	@command -v npm >/dev/null || { echo 'Building kvplay needs Node 20 or later, with npm.'; exit 1; }
-	npm ci --no-audit --no-fund
+	cd ./$* && npm ci --no-audit --no-fund
 	@touch $@
 
 .tools/golangci-lint:

@@ -14,6 +14,7 @@ import (
 var commands = []cli.Command{
 	cli.Serve,
 	cli.Resp,
+	cli.Delete,
 	cli.Version,
 }
 

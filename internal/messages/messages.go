@@ -26,6 +26,7 @@ var areas = [][]message{
 	console,
 	notice,
 	page,
+	shared,
 }
 
 // English returns the text of a key. It panics if there is no such key.

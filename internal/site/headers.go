@@ -1,24 +1,53 @@
 package site
 
-import "net/http"
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
 
-// The policy allows no inline script or style and nothing from another origin.
-// The engine's worker starts from a Blob, inherits the policy and compiles WASM.
-const contentPolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; " +
-	"connect-src 'self'; style-src 'self'; img-src 'self' data:; manifest-src 'self'; " +
-	"base-uri 'none'; form-action 'self'"
-
-const (
-	cacheForever     = "public, max-age=31536000, immutable"
-	cacheRevalidated = "no-cache"
+	"github.com/kvplay/kvplay/web/manifest"
 )
 
-// secure sets the headers that every response carries.
+const (
+	// The policy allows no inline script or style and nothing from another origin.
+	// The engine's worker starts from a Blob, inherits the policy and compiles WASM.
+	embeddablePolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; " +
+		"connect-src 'self'; style-src 'self'; img-src 'self' data:; manifest-src 'self'; " +
+		"base-uri 'none'; form-action 'self'"
+	contentPolicy = embeddablePolicy + "; frame-ancestors 'self'"
+
+	cacheForever     = "public, max-age=31536000, immutable"
+	cacheRevalidated = "no-cache"
+
+	html      = "text/html; charset=utf-8"
+	plainText = "text/plain; charset=utf-8"
+)
+
+// everywhere holds the headers of every response. A link is its own secret, so
+// no referrer is sent.
+var everywhere = map[string]string{
+	"Content-Security-Policy": contentPolicy,
+	"Referrer-Policy":         "no-referrer",
+	"X-Content-Type-Options":  "nosniff",
+}
+
 func secure(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", contentPolicy+"; frame-ancestors 'self'")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Referrer-Policy", "no-referrer")
+		for name, value := range everywhere {
+			w.Header().Set(name, value)
+		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// HeadersFile returns a _headers file that makes Cloudflare serve the static
+// site as this package does. Its default is to revalidate.
+func HeadersFile() []byte {
+	file := []byte("/*\n  Access-Control-Allow-Origin: *\n")
+	for _, name := range slices.Sorted(maps.Keys(everywhere)) {
+		file = fmt.Appendf(file, "  %s: %s\n", name, everywhere[name])
+	}
+	file = fmt.Appendf(file, "/*.d.ts\n  Content-Type: %s\n", plainText)
+	return fmt.Appendf(file, "/%s*\n  Cache-Control: %s\n", manifest.HashedDir, cacheForever)
 }

@@ -25,10 +25,10 @@ type static struct {
 // The system's own table is no guide here: Windows has given .js as plain text,
 // and Linux gives .ts as video.
 var contentTypes = map[string]string{
-	".html": "text/html; charset=utf-8",
+	".html": html,
 	".css":  "text/css; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
-	".ts":   "text/plain; charset=utf-8",
+	".ts":   plainText,
 	".wasm": "application/wasm",
 }
 
@@ -42,7 +42,9 @@ func (s *static) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name = name[1:]
 	if !s.has(name) {
 		if s.has(name + "/index.html") {
-			http.Redirect(w, r, "/"+name+"/", http.StatusMovedPermanently)
+			// Relative, unlike http.Redirect's, so that it holds behind a proxy's sub-path.
+			w.Header().Set("Location", path.Base(name)+"/")
+			w.WriteHeader(http.StatusMovedPermanently)
 			return
 		}
 		http.NotFound(w, r)

@@ -8,6 +8,7 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	handler "github.com/kvplay/kvplay/internal/site"
 	"github.com/kvplay/kvplay/web/manifest"
 )
 
@@ -67,7 +69,10 @@ func (s *site) write() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(distDir, "manifest.json"), index, 0o644)
+	return errors.Join(
+		os.WriteFile(filepath.Join(distDir, "manifest.json"), index, 0o644),
+		os.WriteFile(filepath.Join(distDir, "_headers"), handler.HeadersFile(), 0o644),
+	)
 }
 
 // replaceDir leaves dir holding exactly the given files.

@@ -12,18 +12,15 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/kvplay/kvplay/internal/messages"
+	handler "github.com/kvplay/kvplay/internal/site"
 	"github.com/kvplay/kvplay/templates"
 )
 
 // addPages renders the pages that are the same for everyone.
 func (s *site) addPages() (err error) {
-	script := s.manifest["sandbox.js"]
-	s.files["index.html"], err = render(templates.Sandbox(templates.Page{
-		Title:   "kvplay: your own Redis, in a browser tab",
-		Style:   s.manifest["sandbox.css"].Path,
-		Script:  script.Path,
-		Preload: script.Imports,
-	}))
+	page := handler.Page(s.manifest, "")
+	page.Title = "kvplay: your own Redis, in a browser tab"
+	s.files["index.html"], err = render(templates.Sandbox(page))
 	return err
 }
 

@@ -10,12 +10,20 @@ import (
 // Reader takes an untrusted encoding apart. The first fault sticks, and every
 // read after it gives zero, so a caller checks Err once at the end.
 type Reader struct {
-	rest []byte
-	err  error
+	rest  []byte
+	err   error
+	items int // how many more Items allows
 }
 
+// ErrTooManyItems is the fault of a reading that passes LimitItems.
+var ErrTooManyItems = errors.New("too many items")
+
 // NewReader reads data, keeping no reference to it in what it returns.
-func NewReader(data []byte) *Reader { return &Reader{rest: data} }
+func NewReader(data []byte) *Reader { return &Reader{rest: data, items: len(data)} }
+
+// LimitItems caps the total length of the lists that are read from here on. An
+// item of one byte can take many times that in memory.
+func (r *Reader) LimitItems(limit int) { r.items = limit }
 
 // Err returns the first fault.
 func (r *Reader) Err() error { return r.err }
@@ -68,6 +76,16 @@ func (r *Reader) Count() int {
 	return int(n)
 }
 
+// Items is Count for the length of a list, which LimitItems caps.
+func (r *Reader) Items() int {
+	n := r.Count()
+	if r.items -= n; r.items < 0 {
+		r.Abort(ErrTooManyItems)
+		return 0
+	}
+	return n
+}
+
 // Below reads an enumeration or index that must be less than limit.
 func (r *Reader) Below(limit int) int {
 	n := r.Uint()
@@ -96,7 +114,7 @@ func (r *Reader) String() string { return string(r.View()) }
 
 // Strings reads a list of strings.
 func (r *Reader) Strings() []string {
-	list := make([]string, r.Count())
+	list := make([]string, r.Items())
 	for i := range list {
 		list[i] = r.String()
 	}

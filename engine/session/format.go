@@ -1,0 +1,176 @@
+package session
+
+// This file is the envelope: a magic word, a version, and then the parts, each
+// with its length. Whoever stores or sends a session wraps it in gzip.
+// docs/session-format.md specifies the bytes.
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+)
+
+// Session is everything that a link or a file holds.
+type Session struct {
+	Title       string
+	Entries     []Entry
+	Events      []Event // empty if they were left out to make the session fit
+	Attachments []Attachment
+	Snapshot    []byte // opaque here: only a console can read it
+}
+
+// Attachment is text that a panel keeps with the session, under the panel's name.
+type Attachment struct {
+	Name, Text string
+}
+
+// Every error of Decode wraps one of these.
+var (
+	ErrMalformed = errors.New("this is not a valid kvplay session")
+	ErrTooLarge  = errors.New("the session is too large")
+	ErrNewer     = errors.New("the session was saved by a newer kvplay")
+)
+
+// Limits bound what Decode takes on. The format has no recursion, so nothing nests.
+type Limits struct {
+	Bytes           int // of the whole, unpacked
+	TranscriptBytes int
+	Entries         int
+	Events          int
+	Items           int // arguments, stopwatch readings and hints, among the entries or among the events
+}
+
+var (
+	// Shared limits a session that a server stores, or that a stranger's link brings.
+	Shared = Limits{Bytes: 32 << 20, TranscriptBytes: 8 << 20, Entries: 50_000, Events: 100_000, Items: 1_000_000}
+	// Local limits an autosave or a file, which may hold a whole sandbox.
+	Local = Limits{Bytes: 512 << 20, TranscriptBytes: 256 << 20, Entries: 1_000_000, Events: 2_000_000, Items: 20_000_000}
+)
+
+const (
+	// MaxPackedBytes limits a shared session as it is sent, in gzip.
+	MaxPackedBytes = 1 << 20
+	// MaxTitleBytes holds 200 characters of any script.
+	MaxTitleBytes = 800
+
+	maxAttachments = 16
+	magic          = "kvplay\x00" // no text starts so
+)
+
+// An upgrade rewrites all that follows the version into the next version's form.
+type upgrade func(body []byte) ([]byte, error)
+
+// upgrades[i] takes version i+1 to version i+2. To change the format, add one.
+var upgrades []upgrade
+
+// Encode returns the session in the current version of the format. To learn
+// whether the result is within some limits, Decode it.
+func (s *Session) Encode() []byte {
+	var entries, events, w codec.Writer
+	WriteEntries(&entries, s.Entries)
+	WriteEvents(&events, s.Events)
+	w.Count(len(upgrades) + 1)
+	w.String(s.Title)
+	w.Count(len(s.Attachments))
+	for _, a := range s.Attachments {
+		w.String(a.Name)
+		w.String(a.Text)
+	}
+	data := append([]byte(magic), w.Bytes()...)
+	for _, part := range [][]byte{entries.Bytes(), events.Bytes(), s.Snapshot} {
+		var length codec.Writer
+		length.Count(len(part))
+		data = append(append(data, length.Bytes()...), part...)
+	}
+	return data
+}
+
+// Decode reads an untrusted session of this or any earlier version. The
+// result's Snapshot shares memory with data.
+func Decode(data []byte, limits Limits) (*Session, error) {
+	if len(data) > limits.Bytes {
+		return nil, tooMany(limits.Bytes, "bytes")
+	}
+	body, err := currentBody(data)
+	if err != nil {
+		return nil, err
+	}
+	r := codec.NewReader(body)
+	s := &Session{Title: r.String()}
+	for n := r.Below(maxAttachments + 1); n > 0; n-- {
+		s.Attachments = append(s.Attachments, Attachment{Name: r.String(), Text: r.String()})
+	}
+	entries, events := r.View(), r.View()
+	s.Snapshot = r.View()
+	switch {
+	case r.Err() != nil || r.More():
+		return nil, &fault{ErrMalformed, "it is cut short or damaged"}
+	case len(s.Title) > MaxTitleBytes:
+		return nil, tooMany(MaxTitleBytes, "bytes of title")
+	case len(entries) > limits.TranscriptBytes:
+		return nil, tooMany(limits.TranscriptBytes, "bytes of transcript")
+	}
+	err = readPart(entries, "entries", limits.Entries, limits.Items, func(r *codec.Reader) {
+		s.Entries = ReadEntries(r, nil, limits.Entries)
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = readPart(events, "events", limits.Events, limits.Items, func(r *codec.Reader) {
+		s.Events = ReadEvents(r, nil, limits.Events)
+		r.Require(len(s.Events) == 0 || s.Events[0].Action == Start, "no start")
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// currentBody checks the head, and returns the rest as the current version has it.
+func currentBody(data []byte) ([]byte, error) {
+	if len(data) <= len(magic) || string(data[:len(magic)]) != magic || data[len(magic)] == 0 {
+		return nil, &fault{ErrMalformed, "it does not start like one"}
+	}
+	version, body := int(data[len(magic)]), data[len(magic)+1:]
+	if newest := len(upgrades) + 1; version > newest {
+		return nil, &fault{ErrNewer, "its format is " + strconv.Itoa(version) + ", and this one reads up to " + strconv.Itoa(newest)}
+	}
+	for _, step := range upgrades[version-1:] {
+		var err error
+		if body, err = step(body); err != nil {
+			return nil, &fault{ErrMalformed, err.Error()}
+		}
+	}
+	return body, nil
+}
+
+// readPart runs read on a part that starts with its count, and tells too much from damage.
+func readPart(part []byte, what string, maxCount, maxItems int, read func(*codec.Reader)) error {
+	if codec.NewReader(part).Count() > maxCount {
+		return tooMany(maxCount, what)
+	}
+	r := codec.NewReader(part)
+	r.LimitItems(maxItems)
+	read(r)
+	switch {
+	case errors.Is(r.Err(), codec.ErrTooManyItems):
+		return tooMany(maxItems, "arguments in its "+what)
+	case r.Err() != nil || r.More():
+		return &fault{ErrMalformed, "its " + what + " are damaged"}
+	}
+	return nil
+}
+
+func tooMany(limit int, what string) error {
+	return &fault{ErrTooLarge, "it has more than " + strconv.Itoa(limit) + " " + what}
+}
+
+// fault adds a detail to an error, without the weight of fmt.
+type fault struct {
+	cause  error
+	detail string
+}
+
+func (f *fault) Error() string { return f.cause.Error() + ": " + f.detail }
+func (f *fault) Unwrap() error { return f.cause }
