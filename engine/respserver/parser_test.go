@@ -45,7 +45,7 @@ var requests = [][2]string{
 	{"PING\r\necho \"a\r\nPING\r\n", "[PING] unbalanced quotes in request"},
 	{strings.Repeat("a", 66000), "[] too big inline request"},
 	{"*" + strings.Repeat("1", 66000), "[] too big mbulk count string"},
-	{"*1\r\n$" + strings.Repeat("1", 200000), "[] too big bulk count string"},
+	{"*1\r\n$" + strings.Repeat("1", 200000), "[] too big bulk count string"}, // Redis goes on waiting
 }
 
 func TestParser(t *testing.T) {

@@ -30,7 +30,7 @@ var Resp = Command{
 			if err != nil {
 				return err
 			}
-			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "addr", listener.Addr().String())
+			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "url", "redis://"+listener.Addr().String())
 			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: *memory << 20}).Serve(ctx, listener)
 		}
 	},

@@ -39,6 +39,7 @@ func Start() (*Server, error) {
 	s := &Server{Addr: "127.0.0.1:" + port, dir: dir}
 	s.cmd = exec.Command(cmp.Or(os.Getenv(BinaryVar), "redis-server"),
 		"--port", port, "--bind", "127.0.0.1", "--save", "", "--enable-debug-command", "yes", "--dir", dir)
+	s.cmd.SysProcAttr = dieWithParent()
 	log, err := s.cmd.StdoutPipe()
 	if err == nil {
 		err = s.cmd.Start()

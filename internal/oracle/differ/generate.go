@@ -65,9 +65,20 @@ func (v *vocabulary) generate(seed, number uint64, length int) program {
 		body = append(body, g.moves()...)
 	}
 	p := slices.Concat(opening, g.fillings(body), body)
-	hashed := mayHash(p.steps())
+	return v.sift(p)
+}
+
+// sift drops the moves that must not be sent, or can't be compared.
+func (v *vocabulary) sift(p program) program {
+	hashed, sawMulti := mayHash(p.steps()), map[string]bool{}
 	return slices.DeleteFunc(p, func(m move) bool {
-		return slices.ContainsFunc(m, func(s step) bool { return !v.allows(s.args) || s.conn != clock && isErratic(s.args, hashed) })
+		return slices.ContainsFunc(m, func(s step) bool {
+			name := nameOf(s.args)
+			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
+			// After a silenced reply or a failed login, Redis sends fewer replies than EXEC's header counts.
+			breaksExec := sawMulti[s.conn] && (name == "client|reply" || name == "auth" || has(s.args, "AUTH"))
+			return !v.allows(s.args) || breaksExec || s.conn != clock && isErratic(s.args, hashed)
+		})
 	})
 }
 

@@ -44,10 +44,6 @@ func (t *tester) shrink(p program, diff *difference) (*difference, error) {
 
 // transcript shows a difference as a test: Redis's replies, then the engine's in a comment.
 func (d *difference) transcript() string {
-	var lines []string
-	for _, r := range d.log {
-		lines = append(append(lines, strings.TrimSpace(r.Conn+"> "+transcript.Join(r.Args))), r.Lines()...)
-	}
 	last := d.log[len(d.log)-1]
 	ours := play.Result{Step: last.Step, Reply: d.ours}.Lines()
 	switch {
@@ -56,7 +52,15 @@ func (d *difference) transcript() string {
 	case slices.Equal(ours, last.Lines()):
 		ours = []string{"the same text with other types: " + kinds(d.ours) + " for Redis's " + kinds(d.theirs)}
 	}
-	return strings.Join(lines, "\n") + "\n# kvplay gave:\n# " + strings.Join(ours, "\n# ") + "\n"
+	return script(d.log) + "# kvplay gave:\n# " + strings.Join(ours, "\n# ") + "\n"
+}
+
+func script(log []play.Result) string {
+	var lines []string
+	for _, r := range log {
+		lines = append(append(lines, strings.TrimSpace(r.Conn+"> "+transcript.Join(r.Args))), r.Lines()...)
+	}
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func kinds(r resp.Reply) string {

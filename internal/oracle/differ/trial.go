@@ -40,6 +40,8 @@ func (t *tester) try(p program) (diff *difference, err error) {
 		judge: judge{hashed: mayHash(steps), start: now, queued: map[string][][]string{}, previous: map[string]play.Answer{}},
 	}
 	defer run.clients.Close()
+	// Nothing can interrupt an engine that is stuck in a loop, so end the process and say where.
+	defer time.AfterFunc(2*redis.Timeout, func() { panic("stuck after:\n" + script(run.log)) }).Stop()
 	run.engine.Restoring = t.Restoring
 	for _, s := range steps {
 		if diff, err := run.step(s); diff != nil || err != nil {
@@ -121,8 +123,10 @@ func (t *trial) onRedis(s step, answers bool) error {
 
 func (t *trial) compare(s step, conn string, ours []play.Answer) (*difference, error) {
 	theirs, err := t.clients.Take(conn)
-	if err != nil || len(ours)+len(theirs) == 0 {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("reading from Redis after:\n%s%w", script(t.log), err)
+	} else if len(ours)+len(theirs) == 0 {
+		return nil, nil
 	}
 	if conn == s.conn {
 		t.log[len(t.log)-1].Reply = resp.Sequence(theirs...)

@@ -6,7 +6,12 @@ const binary = process.env.KVPLAY_BINARY ?? fileURLToPath(new URL("../../../bin/
 
 /** Starts `kvplay serve` on a free loopback port, and resolves once it listens. */
 export async function startServer(database, ...flags) {
-  const child = spawn(binary, ["serve", "-addr", "127.0.0.1:0", "-db", database, ...flags], {
+  return { ...(await startListening("serve", "-db", database, ...flags)), database };
+}
+
+/** Starts a subcommand that logs the URL it listens on. */
+export async function startListening(command, ...flags) {
+  const child = spawn(binary, [command, "-addr", "127.0.0.1:0", ...flags], {
     stdio: ["ignore", "inherit", "pipe"],
   });
   const ended = once(child, "close");
@@ -17,11 +22,10 @@ export async function startServer(database, ...flags) {
       const match = /url=(\S+)\n/.exec(log);
       if (match) resolve(match[1]);
     });
-    ended.then(() => reject(new Error(`kvplay serve ended: ${log}`)), reject);
+    ended.then(() => reject(new Error(`kvplay ${command} ended: ${log}`)), reject);
   });
   return {
     url,
-    database,
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       await ended;
