@@ -52,7 +52,9 @@ type Hooks struct {
 	// Authorize refuses what a client may not run, with NOAUTH or NOPERM.
 	Authorize func(client *Client, entry *Entry, args []string, origin Origin) error
 	// Authenticate logs a client in, for HELLO.
-	Authenticate func(client *Client, user, password string) error
+	Authenticate func(c *Call, user, password string) error
+	// ReadsAllKeys reports whether a command may also read keys that it does not name.
+	ReadsAllKeys func(*Call) bool
 	// HasUser reports whether there is a user of that name.
 	HasUser func(name string) bool
 	// NeedsPassword reports whether a new connection must log in.
@@ -168,6 +170,11 @@ func (s *Server) LogIfSlow(c *Call, microseconds int64) {
 	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= microseconds && !c.Has(SkipSlowlog) {
 		s.Hooks.Slow(c, microseconds)
 	}
+}
+
+// ReadsAllKeys is Hooks.ReadsAllKeys, for the patterns of SORT.
+func (s *Server) ReadsAllKeys(c *Call) bool {
+	return s.Hooks.ReadsAllKeys == nil || s.Hooks.ReadsAllKeys(c)
 }
 
 // Gauge asks the families for a number; see Gauger. One that none has is 0.

@@ -4,8 +4,10 @@ package commands
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/commands/acl"
 	"github.com/kvplay/kvplay/engine/internal/commands/bitfield"
 	"github.com/kvplay/kvplay/engine/internal/commands/clients"
+	"github.com/kvplay/kvplay/engine/internal/commands/command"
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
 	"github.com/kvplay/kvplay/engine/internal/commands/fieldttl"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
@@ -19,8 +21,10 @@ const Full = true
 
 // later are large or seldom used. The browser loads them when a command first needs one.
 var later = []*call.Family{
+	&acl.Family,
 	&bitfield.Family,
 	&clients.Family,
+	&command.Family,
 	&config.Family,
 	&fieldttl.Family,
 	&floats.Family,

@@ -63,7 +63,7 @@ func helloOptions(c *call.Call) error {
 		}
 	}
 	if login != nil {
-		if err := c.Server.Hooks.Authenticate(c.Client, login[0], login[1]); err != nil {
+		if err := c.Server.Hooks.Authenticate(c, login[0], login[1]); err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,7 @@ func (t *tracker) track(c *call.Call) {
 	}
 	wanted := !s.is(broadcast) && (!s.is(optIn|optOut) || s.is(optIn) == s.is(chosen))
 	if wanted && c.Has(call.ReadOnly) && !c.Has(call.Yields) {
-		keys, _ := c.Keys.Find(c.Args)
+		keys, _ := c.FindKeys(c.Args)
 		for _, key := range keys {
 			t.remember(c.Args[key.Index], client.ID)
 		}

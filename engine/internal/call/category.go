@@ -1,0 +1,41 @@
+package call
+
+import (
+	"slices"
+	"strings"
+)
+
+// Categories are the ACL categories, in Redis's order.
+var Categories = []string{
+	"keyspace", "read", "write", "set", "sortedset", "list", "hash", "string", "array", "bitmap", "hyperloglog",
+	"geo", "stream", "pubsub", "admin", "fast", "slow", "blocking", "dangerous", "connection", "transaction", "scripting",
+}
+
+// IsCategory reports whether there is a category of that lower-case name.
+func IsCategory(name string) bool { return slices.Contains(Categories, name) }
+
+// InCategory reports whether the row names the category, or its flags imply it.
+func (c *Command) InCategory(category string) bool {
+	for named := range strings.SplitSeq(c.ACL, " ") {
+		if named == category {
+			return named != ""
+		}
+	}
+	switch category {
+	case "read":
+		return c.Has(ReadOnly) && !c.InCategory("scripting")
+	case "write":
+		return c.Has(Write)
+	case "admin", "dangerous":
+		return c.Has(Admin)
+	case "pubsub":
+		return c.Has(PubSub)
+	case "blocking":
+		return c.Has(Blocking)
+	case "fast":
+		return c.Has(Fast)
+	case "slow":
+		return !c.InCategory("fast")
+	}
+	return false
+}
