@@ -121,7 +121,7 @@ func Shared(page Page, saved Saved) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = console(savedEntries(saved.Entries)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = console(savedEntries(saved.Column())).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -215,7 +215,7 @@ func Embedded(page Page, saved Saved) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = savedEntries(saved.Entries).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = savedEntries(saved.Column()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -46,37 +46,37 @@ func (s *Session) Heading() string {
 	return Printable(strings.Join(strings.Fields(s.Title), " "))
 }
 
+// Column returns the entries for showing all connections in one column. Output
+// that comes out of turn gets its connection's bare prompt, as an empty command.
+func (s *Session) Column() []Entry {
+	column := make([]Entry, 0, len(s.Entries))
+	turn, asked := "", false // whose output the reader takes the next to be, if anyone's
+	for _, e := range s.Entries {
+		switch {
+		case e.Kind == Comment || e.Kind == Notice:
+			asked = false
+		case e.Kind == Command:
+			turn, asked = e.Conn, !strings.HasPrefix(e.Text, ":")
+		case !asked || turn != e.Conn:
+			column = append(column, Entry{Kind: Command, Conn: e.Conn, Prompt: e.Conn + ">"})
+			turn, asked = e.Conn, true
+		}
+		column = append(column, e)
+	}
+	return column
+}
+
 func (s *Session) transcript() string {
 	var out strings.Builder
-	line := func(text string) {
-		out.WriteString(Printable(text))
-		out.WriteByte('\n')
-	}
-	var asking *Entry // whose connection the next output is taken to be for
-	for i := range s.Entries {
-		e := &s.Entries[i]
-		switch e.Kind {
-		case Command:
-			line(e.Prompt + e.Text)
-			if asking = e; strings.HasPrefix(e.Text, ":") {
-				asking = nil
+	for _, e := range s.Column() {
+		for _, line := range strings.Split(Printable(e.Prompt+e.Text), "\n") {
+			if (e.Kind == Comment || e.Kind == Notice) && !strings.HasPrefix(line, "#") {
+				out.WriteString("# ")
 			}
-		case Comment, Notice:
-			for _, text := range strings.Split(e.Text, "\n") {
-				if !strings.HasPrefix(text, "#") {
-					text = "# " + text
-				}
-				line(text)
-			}
-			asking = nil
-		default:
-			if asking == nil || asking.Conn != e.Conn {
-				line(e.Conn + ">")
-				asking = e
-			}
-			if line(e.Text); e.Lines > 0 {
-				line("...") // stands for any lines
-			}
+			out.WriteString(line + "\n")
+		}
+		if e.Lines > 0 {
+			out.WriteString("...\n") // stands for any lines
 		}
 	}
 	return out.String()

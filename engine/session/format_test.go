@@ -62,7 +62,7 @@ func TestEachLimitIsExactAndNamed(t *testing.T) {
 	data := example().Encode()
 	var entries codec.Writer
 	WriteEntries(&entries, example().Entries)
-	exact := Limits{Bytes: len(data), TranscriptBytes: len(entries.Bytes()), Entries: 2, Events: 3, Items: 4}
+	exact := Limits{Bytes: len(data), TranscriptBytes: len(entries.Bytes()), Entries: 2, Events: 3, Items: 6}
 	if _, err := Decode(data, exact); err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestEachLimitIsExactAndNamed(t *testing.T) {
 		"bytes of transcript":       func(l *Limits) { l.TranscriptBytes-- },
 		"1 entries":                 func(l *Limits) { l.Entries-- },
 		"2 events":                  func(l *Limits) { l.Events-- },
-		"3 arguments in its events": func(l *Limits) { l.Items-- },
+		"5 arguments in its events": func(l *Limits) { l.Items-- },
 	} {
 		limits := exact
 		tighten(&limits)
