@@ -84,7 +84,9 @@ func (j *judge) alike(args []string, ours, theirs resp.Reply, hashed bool) bool 
 	case "keys", "sunion", "sdiff", "pubsub|channels", "pubsub|shardchannels", "acl|cat", "function|list":
 		blur = func(r resp.Reply) resp.Reply { return sorted(r, 1) }
 	case "config|get":
-		blur = func(r resp.Reply) resp.Reply { return sorted(r, 2) }
+		blur = func(r resp.Reply) resp.Reply {
+			return hide(sorted(r, 2), "port", "dir", "bind", "save", "enable-debug-command")
+		}
 	case "command|info":
 		blur = sortedDeeply
 	case "smembers", "sinter", "hkeys", "hvals", "hgetall":

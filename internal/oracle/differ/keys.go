@@ -15,6 +15,7 @@ var fillings = map[string]string{
 	"set": "SADD set c a b 1", "set2": "SADD set2 b d 2 c", "ints": "SADD ints 3 1 2 10",
 	"hash": "HSET hash b 1 a hello c 1.5", "hash2": "HSET hash2 a 1 b 2 d 3;HEXPIRE hash2 77775 FIELDS 1 a",
 	"zset": "ZADD zset 1 a 2 b 2 c 3.5 d", "zset2": "ZADD zset2 -1 b 0.1 d 10 e inf 1", "lex": "ZADD lex 0 a 0 b 0 c 0 d 0 ab",
+	"flat": "ZADD flat 0 a 0 b 0 c 0 d 0 ab",
 	"stream": "XADD stream 1-1 a 1;XADD stream 2-0 b 2;XADD stream 2-1 a 3 b 4;XADD stream 3-0 c 5;XADD stream 5-5 a 6;" +
 		"XGROUP CREATE stream g 0;XREADGROUP GROUP g c1 COUNT 3 STREAMS stream >",
 	"stream2": "XADD stream2 1-1 a 1;XADD stream2 2-0 a 2;XGROUP CREATE stream2 g $;XDEL stream2 1-1",
@@ -31,7 +32,7 @@ var growths = map[string]struct {
 	threshold     int
 }{
 	"list": {"RPUSH list", "element-that-fills-a-node-#", 270}, "set": {"SADD set", "m#", 128}, "ints": {"SADD ints", "1#", 512},
-	"hash": {"HSET hash", "f# #", 512}, "zset": {"ZADD zset", "# m#", 128}, "hll": {"PFADD hll", "m#", 1700},
+	"hash": {"HSET hash", "f# #", 512}, "zset": {"ZADD zset", "# m#", 128}, "flat": {"ZADD flat", "0 c#", 128}, "hll": {"PFADD hll", "m#", 1700},
 }
 
 const everyKey = "str str2 num list list2 set set2 ints hash hash2 zset zset2 lex stream stream2 geo hll arr"

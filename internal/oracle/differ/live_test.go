@@ -72,7 +72,7 @@ func TestLiveProgramsReachEveryCommand(t *testing.T) {
 		run := trial{tester: tester, clients: &redis.Clients{Addr: addr}}
 		err := tester.reset()
 		for _, s := range tester.generate(1, number, 15).steps() {
-			if err != nil || run.onRedis(s, false) != nil {
+			if err != nil || s.conn != clock && run.onRedis(s, nil) != nil {
 				t.Fatalf("program %d failed by %q: %v", number, s.args, err)
 			}
 			replies, err := run.clients.Take(s.conn)

@@ -135,6 +135,10 @@ func isErratic(args []string, hashed bool) bool {
 		return len(args) > 4 && hasNumber(args[4:5], 0, moment)
 	case "sort", "sort_ro":
 		return hashed && len(after(args, "BY")) > 0 // ties keep the set's order
+	case "zlexcount", "zrangebylex", "zrevrangebylex", "zremrangebylex", "zrange", "zrangestore":
+		// Over unequal scores, the answer depends on the random levels of a skip list. Only "flat" never has them.
+		source := min(1+strings.Count(name, "store"), len(args)-1)
+		return hashed && args[source] != "flat" && (strings.Contains(name, "lex") || has(args, "BYLEX"))
 	case "client|unblock", "client|tracking":
 		return hasNumber(args, 0, 1e8) // the two servers number their clients differently
 	}

@@ -86,8 +86,11 @@ func (t *trial) step(s step) (*difference, error) {
 	if diff := t.onEngine(s); diff != nil {
 		return diff, nil
 	}
+	if s.args[0] == ":wait" { // Redis may notice an expiry only at the next command, so compare after that
+		return nil, t.clients.Wait(waitOf(s))
+	}
 	ours := t.engine.TakeAnswers(s.conn)
-	if err := t.onRedis(s, len(ours) == 1); err != nil {
+	if err := t.onRedis(s, ours); err != nil {
 		return nil, fmt.Errorf("sending %s: %w", transcript.Join(s.args), err)
 	}
 	if diff, err := t.compare(s, s.conn, ours); diff != nil || err != nil {
@@ -103,20 +106,20 @@ func (t *trial) step(s step) (*difference, error) {
 	return nil, nil
 }
 
-// onRedis plays a step, and returns when all that follows from it has been written.
-func (t *trial) onRedis(s step, answers bool) error {
-	switch s.args[0] {
-	case ":close":
+// onRedis plays a step, and returns when all that follows from it has been written. The engine's answers say how to wait.
+func (t *trial) onRedis(s step, ours []play.Answer) error {
+	if s.args[0] == ":close" {
 		return t.clients.Hangup(s.conn)
-	case ":wait":
-		return t.clients.Wait(waitOf(s))
 	}
 	conn, err := t.clients.Conn(s.conn)
 	if err == nil {
 		err = conn.Send(s.args)
 	}
-	if err != nil || answers && conn.Await(100*time.Millisecond) && len(t.conns) == 1 {
+	if err != nil || len(ours) == 1 && conn.Await(100*time.Millisecond) && len(t.conns) == 1 {
 		return err
+	}
+	if len(ours) > 0 && ours[len(ours)-1].Reply.Equal(redis.Closed) {
+		return redis.Settle(t.Addr) // Redis closes connections a turn later, in the order of their ends
 	}
 	return t.settle()
 }

@@ -79,6 +79,9 @@ func itoa(n int) string { return strconv.Itoa(n) }
 
 func (s *sentence) value(arg argument) string {
 	if arg.kind == "key" {
+		if arg.name != "dst" && s.large && s.isLex() {
+			return "flat"
+		}
 		return s.key(s.group)
 	}
 	if s.chance(4) {
@@ -132,9 +135,13 @@ func (s *sentence) moment(name string) string {
 	return strconv.FormatInt(n, 10)
 }
 
+func (s *sentence) isLex() bool {
+	return s.group == "sorted-set" && strings.Contains(s.name, "lex") || (s.name == "zrange" || s.name == "zrangestore") && s.ranges == "BYLEX"
+}
+
 func (s *sentence) bound(arg argument) string {
 	switch {
-	case strings.Contains(s.name, "lex") || arg.kind != "double" && s.ranges == "BYLEX":
+	case s.isLex():
 		return s.word("- + - + [a (a [b (c [d (e [")
 	case arg.kind == "double" || s.ranges == "BYSCORE":
 		return s.word("-inf +inf -inf +inf 0 1 (1 2 (3 2.5 10 (-inf")
