@@ -112,6 +112,9 @@ func IntAtLeast(arg string, low int64, fault resp.Fault) (int64, error) {
 // Int32 reads an integer argument that Redis keeps in a C int.
 func Int32(arg string) (int64, error) { return IntBetween(arg, math.MinInt32, math.MaxInt32) }
 
+// Signed reads an integer argument whose sign is a direction, so that it must be safe to negate.
+func Signed(arg string) (int64, error) { return IntBetween(arg, -math.MaxInt64, math.MaxInt64) }
+
 // Float reads a double argument.
 func Float(arg string) (float64, error) {
 	f, ok := num.Float(arg)

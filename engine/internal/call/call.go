@@ -97,10 +97,10 @@ func (c *Call) Database(arg string) (*keyspace.DB, error) {
 }
 
 // Store ends a command such as SUNIONSTORE: it saves the result if that fits, and answers with its length.
-func (c *Call) Store(key string, result ds.Value, event string) resp.Reply {
+func (c *Call) Store(key string, result ds.Value, event string, changes int) resp.Reply {
 	if err := c.Server.Reserve(result.Bytes()); err != nil {
 		return resp.Error(err)
 	}
-	c.DB.PutResult(key, result, event)
+	c.DB.PutResult(key, result, event, changes)
 	return resp.Int(result.Len())
 }

@@ -9,7 +9,7 @@ import (
 
 // RandomCount reads "count [option]", as HRANDFIELD and ZRANDMEMBER take them.
 func RandomCount(args []string, option string) (count int64, hasOption bool, err error) {
-	count, err = IntBetween(args[0], -math.MaxInt64, math.MaxInt64)
+	count, err = Signed(args[0])
 	hasOption = len(args) > 1
 	switch {
 	case err != nil:

@@ -13,6 +13,27 @@ type ZAddOptions struct {
 	NX, XX, GT, LT, CH, Incr bool
 }
 
+// Set turns on the option that an argument names, and reports whether it names one.
+func (o *ZAddOptions) Set(arg string) bool {
+	switch Upper(arg) {
+	case "NX":
+		o.NX = true
+	case "XX":
+		o.XX = true
+	case "GT":
+		o.GT = true
+	case "LT":
+		o.LT = true
+	case "CH":
+		o.CH = true
+	case "INCR":
+		o.Incr = true
+	default:
+		return false
+	}
+	return true
+}
+
 // ZAdd adds entries to the sorted set under the command's first key, and gives ZADD's reply.
 func (c *Call) ZAdd(entries []zset.Entry, o ZAddOptions) resp.Reply {
 	key := c.Args[1]

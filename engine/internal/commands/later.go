@@ -11,9 +11,11 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
 	"github.com/kvplay/kvplay/engine/internal/commands/fieldttl"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
+	"github.com/kvplay/kvplay/engine/internal/commands/geo"
 	"github.com/kvplay/kvplay/engine/internal/commands/hyperloglog"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
 	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
+	"github.com/kvplay/kvplay/engine/internal/commands/sorting"
 )
 
 // Full says whether this build has every command.
@@ -28,7 +30,9 @@ var later = []*call.Family{
 	&config.Family,
 	&fieldttl.Family,
 	&floats.Family,
+	&geo.Family,
 	&hyperloglog.Family,
 	&lcs.Family,
 	&monitor.Family,
+	&sorting.Family,
 }

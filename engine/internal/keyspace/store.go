@@ -24,14 +24,14 @@ func (db *DB) Put(key string, value ds.Value) {
 
 // PutResult stores what a command such as SUNIONSTORE worked out, and calls
 // Changed. An empty result deletes the key instead.
-func (db *DB) PutResult(key string, value ds.Value, event string) {
+func (db *DB) PutResult(key string, value ds.Value, event string, changes int) {
 	if value.Len() == 0 {
 		db.Delete(key)
 		return
 	}
 	db.Write(key)
 	db.Put(key, value)
-	db.Changed(key, event, 1)
+	db.Changed(key, event, changes)
 }
 
 // PutString stores a string, as an integer if it spells one.

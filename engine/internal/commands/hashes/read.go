@@ -84,29 +84,15 @@ func list(c *call.Call, fields, values bool) resp.Reply {
 }
 
 func hscan(c *call.Call) resp.Reply {
-	cursor, err := call.Cursor(c.Args[2])
-	if err != nil {
-		return resp.Error(err)
-	}
-	h, err := read(c)
-	if err != nil {
-		return resp.Error(err)
-	}
-	if h == nil {
-		return call.ScanReply(0, nil)
-	}
-	options, err := call.ParseScan(c.Args[3:], ds.Hash)
-	if err != nil {
-		return resp.Error(err)
-	}
-	var found []resp.Reply
-	cursor = h.Scan(cursor, options.Count, func(field, value string) {
-		if options.Matches(field) {
-			found = append(found, resp.Bulk(field))
-			if !options.NoValues {
-				found = append(found, resp.Bulk(value))
+	return c.ScanValue(ds.Hash, func(value ds.Value, cursor uint64, o *call.ScanOptions) (next uint64, found []resp.Reply) {
+		next = value.(*hash.Hash).Scan(cursor, o.Count, func(field, value string) {
+			if o.Matches(field) {
+				found = append(found, resp.Bulk(field))
+				if !o.NoValues {
+					found = append(found, resp.Bulk(value))
+				}
 			}
-		}
+		})
+		return next, found
 	})
-	return call.ScanReply(cursor, found)
 }

@@ -81,7 +81,7 @@ func pop(c *call.Call, back bool) resp.Reply {
 }
 
 func take(c *call.Call, key string, l *list.List, back bool) resp.Reply {
-	element := l.At(l.End(back))
+	element := l.At(l.Nth(back, 0))
 	l.Cut(back, 1, c.Limits())
 	c.DB.Changed(key, popEvent(back), 1)
 	return resp.Bulk(element)
@@ -90,21 +90,13 @@ func take(c *call.Call, key string, l *list.List, back bool) resp.Reply {
 func takeMany(c *call.Call, key string, l *list.List, back bool, count int64) resp.Reply {
 	taken := make([]resp.Reply, min(count, int64(l.Len())))
 	for i := range taken {
-		taken[i] = resp.Bulk(l.At(nth(l, back, i)))
+		taken[i] = resp.Bulk(l.At(l.Nth(back, i)))
 	}
 	if count > 0 {
 		l.Cut(back, len(taken), c.Limits())
 		c.DB.Changed(key, popEvent(back), len(taken))
 	}
 	return resp.Array(taken...)
-}
-
-// nth returns the index that is n steps from one end.
-func nth(l *list.List, back bool, n int) int {
-	if back {
-		return l.Len() - 1 - n
-	}
-	return n
 }
 
 func blpop(c *call.Call) resp.Reply { return c.Serve(c.BlockingPop(left), ds.List, keyAndElement) }

@@ -19,32 +19,27 @@ func llen(c *call.Call) resp.Reply {
 	return resp.Int(l.Len())
 }
 
-// indexIn reads an index, which counts from the end when negative. It is negative if outside the list.
-func indexIn(l *list.List, arg string) (int, error) {
-	index, err := call.Int(arg)
-	switch n := int64(l.Len()); {
-	case index >= n:
-		return -1, err
-	case index < 0:
-		return int(max(index+n, -1)), err
-	default:
-		return int(index), err
+// resolve takes an index that counts from the end when negative.
+func resolve(l *list.List, index int64) (position int, inside bool) {
+	if index < 0 {
+		index += int64(l.Len())
 	}
+	return int(index), 0 <= index && index < int64(l.Len())
 }
 
 func lindex(c *call.Call) resp.Reply {
 	l, err := keyspace.Read[*list.List](c.DB, c.Args[1])
-	index := -1
+	var index int64
 	if l != nil {
-		index, err = indexIn(l, c.Args[2])
+		index, err = call.Int(c.Args[2])
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return resp.Error(err)
-	case index < 0:
-		return resp.Nil
 	}
-	return resp.Bulk(l.At(index))
+	if position, inside := resolve(l, index); inside {
+		return resp.Bulk(l.At(position))
+	}
+	return resp.Nil
 }
 
 func lset(c *call.Call) resp.Reply {
@@ -56,14 +51,16 @@ func lset(c *call.Call) resp.Reply {
 	case l == nil:
 		return resp.Error(call.ErrNoSuchKey)
 	}
-	index, err := indexIn(l, c.Args[2])
+	index, err := call.Int(c.Args[2])
 	if err != nil {
 		return resp.Error(err)
 	}
-	if l.Expect(c.Limits(), element); index < 0 {
+	l.Expect(c.Limits(), element)
+	position, inside := resolve(l, int64(int32(index))) // here Redis drops the high bits
+	if !inside {
 		return resp.Fail("ERR index out of range")
 	}
-	l.Set(index, element, c.Limits())
+	l.Set(position, element, c.Limits())
 	c.DB.Changed(key, "lset", 1)
 	return resp.OK
 }
@@ -197,7 +194,7 @@ func lpos(c *call.Call) resp.Reply {
 	var found []resp.Reply
 	skip, steps := max(s.rank, -s.rank)-1, int(min(orAll(s.maxLen), int64(l.Len())))
 	for n := 0; n < steps && int64(len(found)) < orAll(s.count); n++ {
-		if index := nth(l, s.rank < 0, n); l.At(index) == c.Args[2] {
+		if index := l.Nth(s.rank < 0, n); l.At(index) == c.Args[2] {
 			if skip--; skip < 0 {
 				found = append(found, resp.Int(index))
 			}

@@ -41,7 +41,7 @@ func store(c *call.Call, op operation) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	return c.Store(c.Args[1], op(c, inputs), c.Name)
+	return c.Store(c.Args[1], op(c, inputs), c.Name, 1)
 }
 
 func addAll(c *call.Call, to, from *set.Set) {

@@ -3,6 +3,8 @@ package sets
 // The commands that choose members by chance. Every member is as likely as any other.
 
 import (
+	"slices"
+
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
@@ -32,7 +34,7 @@ func srandmember(c *call.Call) resp.Reply {
 	case s == nil || count >= int64(s.Len()):
 		return resp.Array(whole(s).Elems()...)
 	}
-	picks, err := c.Pick(s.Len(), count)
+	picks, err := c.Sample(s, count)
 	if err != nil {
 		return resp.Error(err)
 	}
@@ -81,7 +83,8 @@ func spop(c *call.Call) resp.Reply {
 // popSome takes fewer members than the set has. If few remain, Redis moves them
 // to a new set, which may have a smaller encoding.
 func popSome(c *call.Call, s *set.Set, count int) []resp.Reply {
-	picks := c.Distinct(s.Len(), count)
+	picks, _ := c.Sample(s, int64(count)) // only a negative count can fail
+	slices.Sort(picks)
 	members := make([]resp.Reply, count)
 	for i := count - 1; i >= 0; i-- {
 		members[i] = resp.Bulk(s.Take(picks[i]))

@@ -238,7 +238,7 @@ func storeCombined(c *call.Call, op operation, options allowed) resp.Reply {
 	result := zset.NewSkiplist()
 	op(m, result)
 	result.Settle(c.Limits())
-	return c.Store(c.Args[1], result, c.Name)
+	return c.Store(c.Args[1], result, c.Name, 1)
 }
 
 func zintercard(c *call.Call) resp.Reply {

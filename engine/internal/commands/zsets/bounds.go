@@ -101,6 +101,7 @@ func (q *query) window(z *zset.ZSet) window {
 	}
 	var from, to int
 	switch {
+	case q.low.isBelow(z.At(n-1), q.by) || !q.high.isBelow(z.At(0), q.by):
 	case q.by == byLex && z.Packed() && z.At(0).Score != z.At(n-1).Score:
 		from, to = q.walk(z)
 	case q.reverse:
@@ -121,9 +122,6 @@ func (q *query) window(z *zset.ZSet) window {
 // go to the first member past the near bound, and on until one is past the far one.
 func (q *query) walk(z *zset.ZSet) (from, to int) {
 	n := z.Len()
-	if q.low.isBelow(z.At(n-1), byLex) || !q.high.isBelow(z.At(0), byLex) {
-		return 0, 0
-	}
 	near, far := &q.low, &q.high
 	if q.reverse {
 		near, far = far, near

@@ -15,7 +15,7 @@ func zincrby(c *call.Call) resp.Reply { return add(c, call.ZAddOptions{Incr: tru
 
 func add(c *call.Call, o call.ZAddOptions) resp.Reply {
 	pairs := c.Args[2:]
-	for len(pairs) > 0 && setOption(&o, pairs[0]) {
+	for len(pairs) > 0 && o.Set(pairs[0]) {
 		pairs = pairs[1:]
 	}
 	switch {
@@ -37,26 +37,6 @@ func add(c *call.Call, o call.ZAddOptions) resp.Reply {
 		entries = append(entries, zset.Entry{Member: pairs[1], Score: score})
 	}
 	return c.ZAdd(entries, o)
-}
-
-func setOption(o *call.ZAddOptions, arg string) bool {
-	switch call.Upper(arg) {
-	case "NX":
-		o.NX = true
-	case "XX":
-		o.XX = true
-	case "GT":
-		o.GT = true
-	case "LT":
-		o.LT = true
-	case "CH":
-		o.CH = true
-	case "INCR":
-		o.Incr = true
-	default:
-		return false
-	}
-	return true
 }
 
 func zrem(c *call.Call) resp.Reply {
@@ -160,7 +140,7 @@ func zrandmember(c *call.Call) resp.Reply {
 	var err error
 	counted := len(c.Args) > 2
 	if counted {
-		if count, withScores, err = call.ParsePick(c.Args[2:], "WITHSCORES"); err != nil {
+		if count, withScores, err = call.RandomCount(c.Args[2:], "WITHSCORES"); err != nil {
 			return resp.Error(err)
 		}
 	}
@@ -175,7 +155,7 @@ func zrandmember(c *call.Call) resp.Reply {
 	case z == nil || count >= int64(z.Len()):
 		return window{count: z.Len(), reverse: true}.reply(z, shapeFor(c, withScores))
 	}
-	picks, err := c.Pick(z.Len(), count)
+	picks, err := c.Sample(z, count)
 	if err != nil {
 		return resp.Error(err)
 	}

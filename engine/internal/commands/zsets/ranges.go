@@ -119,5 +119,5 @@ func zrangestore(c *call.Call) resp.Reply {
 		e := cursor.Next()
 		result.Set(e.Member, e.Score, c.Limits())
 	}
-	return c.Store(c.Args[1], result, c.Name)
+	return c.Store(c.Args[1], result, c.Name, 1)
 }

@@ -50,12 +50,12 @@ func (l *List) Encoding() string {
 // At returns the element at an index.
 func (l *List) At(i int) string { return *l.items.at(i) }
 
-// End returns the index of the first or last element.
-func (l *List) End(back bool) int {
+// Nth returns the index that is n steps from one end.
+func (l *List) Nth(back bool, n int) int {
 	if back {
-		return l.Len() - 1
+		return l.Len() - 1 - n
 	}
-	return 0
+	return n
 }
 
 // Push adds elements to one end, one after another.
@@ -103,7 +103,7 @@ func (l *List) Cut(back bool, n int, limits *ds.Limits) {
 
 // Move takes an element from one end to an end of target, which may be the same list.
 func (l *List) Move(from bool, target *List, to bool, limits *ds.Limits) string {
-	element := l.At(l.End(from))
+	element := l.At(l.Nth(from, 0))
 	l.cut(from, 1)
 	target.Push(to, limits, element)
 	l.shrink(limits)
@@ -118,7 +118,7 @@ func (l *List) Trim(from, to int, limits *ds.Limits) {
 
 func (l *List) cut(back bool, n int) {
 	for ; n > 0; n-- {
-		index, at := l.End(back), l.endNode(back)
+		index, at := l.Nth(back, 0), l.endNode(back)
 		if l.deduct(at, l.At(index)) {
 			l.nodes.remove(at, 1)
 		}
@@ -133,7 +133,7 @@ func (l *List) Remove(s string, back bool, limit int64, limits *ds.Limits) (remo
 	if back {
 		step = -1
 	}
-	index, at := l.End(back), l.endNode(back)
+	index, at := l.Nth(back, 0), l.endNode(back)
 	for seen := 0; seen < l.Len() && int64(removed) < limit; at += step {
 		for left := l.nodes.at(at).count; left > 0 && int64(removed) < limit; left-- {
 			if element := l.At(index); element == s {

@@ -35,7 +35,7 @@ func New() *ZSet { return &ZSet{nodes: make([]node, 1, 2)} }
 // NewSkiplist returns an empty skiplist, to be filled and then given to Settle.
 func NewSkiplist() *ZSet {
 	z := New()
-	z.skiplist = true
+	z.Unpack()
 	return z
 }
 
@@ -118,6 +118,9 @@ func (z *ZSet) Scan(cursor uint64, count int64, visit func(Entry)) uint64 {
 func (z *ZSet) Expect(count int, limits *ds.Limits) {
 	z.skiplist = z.skiplist || int64(count) > limits.ZSetMaxListpackEntries
 }
+
+// Unpack makes a skiplist of any sorted set.
+func (z *ZSet) Unpack() { z.skiplist = true }
 
 // Settle makes a listpack of a newly built set that fits in one.
 func (z *ZSet) Settle(limits *ds.Limits) {

@@ -1,0 +1,100 @@
+// Package order sorts as Redis does, so that elements that tie come in the same order.
+//
+// A whole sort is stable. When only a window of the result is wanted, Redis runs
+// Bentley and McIlroy's quicksort ("Engineering a Sort Function", 1993) and skips
+// the parts outside the window, which leaves ties in an order of its own.
+package order
+
+import "slices"
+
+// maxDepth is far past what any input needs, unless it was built to defeat the choice of pivots.
+const maxDepth = 200
+
+// Window puts the right elements in items[from:to], in order.
+func Window[T any](items []T, from, to int, compare func(a, b T) int) {
+	if from == 0 && to == len(items) {
+		slices.SortStableFunc(items, compare)
+		return
+	}
+	sorter[T](compare).sort(items, from, to, maxDepth)
+}
+
+type sorter[T any] func(a, b T) int
+
+func (compare sorter[T]) sort(items []T, from, to, depth int) {
+	switch n := len(items); {
+	case to <= 0 || from >= n:
+	case n < 7 || depth == 0:
+		slices.SortStableFunc(items, compare)
+	default:
+		lower, higher := compare.partition(items)
+		compare.sort(items[:lower], from, to, depth-1)
+		compare.sort(items[n-higher:], from-(n-higher), to-(n-higher), depth-1)
+	}
+}
+
+// partition moves what is below a pivot to the front and what is above it to the
+// back, and counts both. Elements equal to the pivot gather at the ends meanwhile.
+func (compare sorter[T]) partition(items []T) (lower, higher int) {
+	swap := func(i, j int) { items[i], items[j] = items[j], items[i] }
+	swap(0, compare.pivot(items))
+	n := len(items)
+	front, left, right, back := 1, 1, n-1, n-1
+	for {
+		for ; left <= right; left++ {
+			if c := compare(items[left], items[0]); c > 0 {
+				break
+			} else if c == 0 {
+				swap(front, left)
+				front++
+			}
+		}
+		for ; left <= right; right-- {
+			if c := compare(items[right], items[0]); c < 0 {
+				break
+			} else if c == 0 {
+				swap(right, back)
+				back--
+			}
+		}
+		if left > right {
+			break
+		}
+		swap(left, right)
+		left, right = left+1, right-1
+	}
+	lower, higher = left-front, back-right
+	for i, count := 0, min(front, lower); i < count; i++ {
+		swap(i, left-count+i)
+	}
+	for i, count := 0, min(higher, n-1-back); i < count; i++ {
+		swap(left+i, n-count+i)
+	}
+	return lower, higher
+}
+
+// pivot is the middle element, the median of three, or for many the median of three medians.
+func (compare sorter[T]) pivot(items []T) int {
+	n := len(items)
+	first, middle, last := 0, n/2, n-1
+	if n == 7 {
+		return middle
+	}
+	if step := n / 8; n > 40 {
+		first = compare.median(items, first, first+step, first+2*step)
+		middle = compare.median(items, middle-step, middle, middle+step)
+		last = compare.median(items, last-2*step, last-step, last)
+	}
+	return compare.median(items, first, middle, last)
+}
+
+func (compare sorter[T]) median(items []T, a, b, c int) int {
+	rising, next := compare(items[a], items[b]) < 0, compare(items[b], items[c])
+	switch {
+	case rising && next < 0, !rising && next > 0:
+		return b
+	case rising == (compare(items[a], items[c]) < 0):
+		return c
+	}
+	return a
+}
