@@ -139,9 +139,6 @@ func isErratic(args []string, hashed bool) bool {
 		// Over unequal scores, the answer depends on the random levels of a skip list. Only "flat" never has them.
 		source := min(1+strings.Count(name, "store"), len(args)-1)
 		return hashed && args[source] != "flat" && (strings.Contains(name, "lex") || has(args, "BYLEX"))
-	case "zlexcount", "zremrangebylex", "zrangebylex", "zrevrangebylex", "zrange", "zrangestore":
-		// Where scores differ, a lex range of a skiplist depends on the heights that its nodes drew.
-		return hashed && (strings.HasSuffix(name, "lex") || name == "zlexcount" || has(args, "BYLEX")) && !slices.Contains(args, "lex")
 	case "client|unblock", "client|tracking":
 		return hasNumber(args, 0, 1e8) // the two servers number their clients differently
 	}
