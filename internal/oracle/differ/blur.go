@@ -65,6 +65,14 @@ func sortedDeeply(r resp.Reply) resp.Reply {
 	return sorted(r, 1)
 }
 
+// withoutNotes drops Redis's prose from key specifications.
+func withoutNotes(r resp.Reply) resp.Reply {
+	if elems := r.Elems(); len(elems) > 2 && elems[0].Text() == "notes" {
+		r = rebuild(r, elems[2:])
+	}
+	return each(r, withoutNotes)
+}
+
 // without keeps only the shape of one element.
 func without(r resp.Reply, i int) resp.Reply {
 	elems := slices.Clone(r.Elems())

@@ -68,20 +68,6 @@ func (v *vocabulary) generate(seed, number uint64, length int) program {
 	return v.sift(p)
 }
 
-// sift drops the moves that must not be sent, or can't be compared.
-func (v *vocabulary) sift(p program) program {
-	hashed, sawMulti := mayHash(p.steps()), map[string]bool{}
-	return slices.DeleteFunc(p, func(m move) bool {
-		return slices.ContainsFunc(m, func(s step) bool {
-			name := nameOf(s.args)
-			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
-			// After a silenced reply or a failed login, Redis sends fewer replies than EXEC's header counts.
-			breaksExec := sawMulti[s.conn] && (name == "client|reply" || name == "auth" || has(s.args, "AUTH"))
-			return !v.allows(s.args) || breaksExec || s.conn != clock && isErratic(s.args, hashed)
-		})
-	})
-}
-
 // opening chooses connections, protocols, listeners and settings.
 func (g *generator) opening() program {
 	var p program
@@ -179,7 +165,7 @@ func (g *generator) command() []string {
 	args := g.draw(c)
 	if strings.Contains(c.name, "getkeys") || c.name == "acl|dryrun" {
 		named := 2 + strings.Count(c.name, "dryrun")
-		args = append(args[:named], g.draw(pick(g, g.known))...)
+		args = append(args[:named], g.draw(pick(g, g.drawn))...)
 	}
 	for fixed := 1 + strings.Count(c.name, "|"); g.chance(18); {
 		args = append(args[:fixed:fixed], g.spoil(c, args[fixed:])...)

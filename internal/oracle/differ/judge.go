@@ -88,7 +88,7 @@ func (j *judge) alike(args []string, ours, theirs resp.Reply, hashed bool) bool 
 			return hide(sorted(r, 2), "port", "dir", "bind", "save", "enable-debug-command")
 		}
 	case "command|info":
-		blur = sortedDeeply
+		blur = func(r resp.Reply) resp.Reply { return sortedDeeply(withoutNotes(r)) }
 	case "smembers", "sinter", "hkeys", "hvals", "hgetall":
 		blur = func(r resp.Reply) resp.Reply { return sorted(r, stride(name, args)) }
 		return hashed && blur(ours).Equal(blur(theirs))

@@ -129,6 +129,8 @@ func isErratic(args []string, hashed bool) bool {
 		if has(args, "GET") && slices.ContainsFunc(digests, func(digest string) bool { return len(digest) != 16 }) {
 			return true
 		}
+	case "command|info":
+		return len(args) == 2 // which commands there are depends on the modules loaded
 	case "wait", "waitaof":
 		return hasNumber(args[len(args)-1:], 0, moment)
 	case "xclaim", "xautoclaim":
@@ -142,8 +144,28 @@ func isErratic(args []string, hashed bool) bool {
 	case "client|unblock", "client|tracking":
 		return hasNumber(args, 0, 1e8) // the two servers number their clients differently
 	}
-	if name[0] == 'b' && mayBlock(args) && hasNumber(args, 0, 0.4) {
+	if name[0] == 'b' && mayBlock(args) && (hasNumber(args, 0, 0.4) || has(args, "1e-400")) {
 		return true
 	}
 	return hasNumber(slices.Concat(after(args, "PX"), after(args, "BLOCK"), after(args, "IDLE"), after(args, "CLAIM")), 0, moment)
+}
+
+// sift drops the moves that must not be sent, or can't be compared.
+func (v *vocabulary) sift(p program) program {
+	hashed, sawMulti, sawReply := mayHash(p.steps()), map[string]bool{}, map[string]bool{}
+	return slices.DeleteFunc(p, func(m move) bool {
+		return slices.ContainsFunc(m, func(s step) bool {
+			name := nameOf(s.args)
+			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
+			sawReply[s.conn] = sawReply[s.conn] || name == "client|reply"
+			return !v.allows(s.args) || s.conn != clock && isErratic(s.args, hashed) || sawMulti[s.conn] && breaksExec(s.args) ||
+				sawReply[s.conn] && name == "quit" // Redis closes only after writing a reply
+		})
+	})
+}
+
+// breaksExec reports whether Redis may give a queued command more or fewer replies than the one that EXEC counts.
+func breaksExec(args []string) bool {
+	name := nameOf(args)
+	return name == "client|reply" || name == "auth" || has(args, "AUTH") || strings.HasSuffix(name, "subscribe") && len(args) != 2
 }
