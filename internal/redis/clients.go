@@ -45,8 +45,8 @@ func (c *Clients) Send(name string, args []string) error {
 	if err := conn.Send(args); err != nil && !isHangup(err) {
 		return err
 	}
-	const readSize = 16 << 10 // what Redis reads from a client in one turn
-	for range 1 + len(conn.out)/readSize {
+	const readSize = 16 << 10              // what Redis reads from a client in one turn
+	for range 2 + len(conn.out)/readSize { // the second is for accepting a new connection, or closing one
 		if err := Settle(c.Addr); err != nil {
 			return err
 		}

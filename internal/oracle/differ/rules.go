@@ -136,7 +136,9 @@ func isErratic(args []string, hashed bool) bool {
 	case "xclaim", "xautoclaim":
 		return len(args) > 4 && hasNumber(args[4:5], 0, moment)
 	case "sort", "sort_ro":
-		return hashed && len(after(args, "BY")) > 0 // ties keep the set's order
+		// Ties keep the order of a hash table, as which Redis reads every sorted set too.
+		ordered := len(args) > 1 && slices.Contains(strings.Fields(keysOf["list"]+" "+keysOf["set"]), args[1])
+		return has(args, "BY") && (hashed || has(args, "ALPHA") && !ordered)
 	case "zlexcount", "zrangebylex", "zrevrangebylex", "zremrangebylex", "zrange", "zrangestore":
 		// Over unequal scores, the answer depends on the random levels of a skip list. Only "flat" never has them.
 		source := min(1+strings.Count(name, "store"), len(args)-1)

@@ -118,10 +118,10 @@ func (t *trial) onRedis(s step, ours []play.Answer) error {
 	if err != nil || len(ours) == 1 && conn.Await(100*time.Millisecond) && len(t.conns) == 1 {
 		return err
 	}
-	if len(ours) > 0 && ours[len(ours)-1].Reply.Equal(redis.Closed) {
-		return redis.Settle(t.Addr) // Redis closes connections a turn later, in the order of their ends
+	if len(ours) != 1 { // accepting a new connection, or closing one, takes Redis a turn more
+		err = t.settle()
 	}
-	return t.settle()
+	return errors.Join(err, t.settle())
 }
 
 func (t *trial) compare(s step, conn string, ours []play.Answer) (*difference, error) {
