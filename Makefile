@@ -52,6 +52,7 @@ test-homes: build worker
 	go test -count=1 -tags homes ./internal/site/homes
 
 # ARGS goes to Playwright, as in: make test-browser QUICK=1 ARGS=sandbox
+# KVPLAY_CHROMIUM names a browser that is not on PATH.
 test-browser: build
 	node web/tests/harness/install-chromium.js
 	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
@@ -80,8 +81,9 @@ record: $(filter .tools/%,$(REDIS_SERVER))
 
 lint: lint-go lint-web
 
+# Code that only the full engine calls would look unused in the core.
 lint-go: $(filter .tools/%,$(GOLANGCI_LINT))
-	$(GOLANGCI_LINT) run --build-tags homes ./...
+	$(GOLANGCI_LINT) run --build-tags homes,oracle ./...
 	$(WASM) $(GOLANGCI_LINT) run ./engine/... ./wasm/...
 	$(WASM) $(GOLANGCI_LINT) run --build-tags core --disable unused ./engine/... ./wasm/engine/...
 

@@ -6,6 +6,7 @@ package site
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
@@ -29,7 +30,7 @@ func (s *site) save(w http.ResponseWriter, r *http.Request) error {
 	if err := s.admit(w, r); err != nil {
 		return err
 	}
-	packed, err := readAtMost(r.Body, session.MaxPackedBytes, "as sent")
+	packed, err := readAtMost(r.Body, 0, session.MaxPackedBytes, "as sent")
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,10 @@ func (s *site) unpack(packed []byte) (*session.Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: it is not gzip", session.ErrMalformed)
 	}
-	data, err := readAtMost(stream, session.Shared.Bytes, "when unpacked")
+	// gzip ends with its unpacked size. Growing to that by steps would take twice
+	// the memory, and a Worker has little.
+	claimed := binary.LittleEndian.Uint32(packed[len(packed)-4:])
+	data, err := readAtMost(stream, int(claimed), session.Shared.Bytes, "when unpacked")
 	if err != nil {
 		return nil, err
 	}
@@ -123,13 +127,15 @@ func (s *site) unpack(packed []byte) (*session.Session, error) {
 	return &session.Session{Title: saved.Title, Entries: saved.Entries}, nil
 }
 
-func readAtMost(r io.Reader, limit int, when string) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+func readAtMost(r io.Reader, likely, limit int, when string) ([]byte, error) {
+	var data bytes.Buffer
+	data.Grow(max(0, min(likely, limit+1)) + bytes.MinRead)
+	_, err := data.ReadFrom(io.LimitReader(r, int64(limit)+1))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", session.ErrMalformed, err)
-	case len(data) > limit:
+	case data.Len() > limit:
 		return nil, fmt.Errorf("%w: more than %d MiB %s", session.ErrTooLarge, limit>>20, when)
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
