@@ -55,6 +55,7 @@ test-homes: build worker
 # KVPLAY_CHROMIUM names a browser that is not on PATH.
 test-browser: build
 	node web/tests/harness/install-chromium.js
+	node web/tests/harness/install-firefox.js
 	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
 
 # Holds the transcripts, the formatter and the engine to a live Redis.

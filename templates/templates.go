@@ -17,6 +17,10 @@ func Fragments(name string) templ.Component {
 	switch name {
 	case "console":
 		return consoleFragments()
+	case "keys":
+		return keysFragments()
+	case "time":
+		return timeFragments()
 	default:
 		return nil
 	}
@@ -36,6 +40,12 @@ const (
 	iconPrompt   = "M4 5l3 3-3 3M9 11h3"
 	iconClose    = "M4 4l8 8M12 4l-8 8"
 	iconUp       = "M8 13V3M4 7l4-4 4 4"
+	iconChevron  = "M6 4l4 4-4 4"
+	iconBack     = "M10 4L6 8l4 4"
+	iconFirst    = "M12 4L8 8l4 4M4 4v8"
+	iconLast     = "M4 4l4 4-4 4M12 4v8"
+	iconTree     = "M2 3h7M4 3v10h3M4 8h3M9.5 8H14M9.5 13H14"
+	iconClock    = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 5v3l2 1.5"
 	iconSplit    = "M2 3h12v10H2zM8 3v10"
 	iconReset    = "M2.5 2.5v3.5H6M2.8 6A5.5 5.5 0 1 1 2.5 8.5"
 	iconSettings = "M2 5h6m4 0h2M2 11h2m4 0h6M10 3a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM6 9a2 2 0 1 0 0 4 2 2 0 0 0 0-4z"

@@ -16,9 +16,6 @@ type Watcher interface {
 	Look(conn engine.ConnID, topic string, args []string) (resp.Reply, bool)
 }
 
-// watchers make the watchers of each engine of a console that records.
-var watchers = []func(*engine.Engine) Watcher{}
-
 // Look asks about the data on view, as one connection sees it. The core build
 // takes a topic that it doesn't know for one of the full build's.
 func (c *Console) Look(name, topic string, args []string) (resp.Reply, error) {

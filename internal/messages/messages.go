@@ -23,7 +23,9 @@ type message struct{ key, en, uz, ru, zh string }
 func (m message) texts() [len(Languages)]string { return [...]string{m.en, m.uz, m.ru, m.zh} }
 
 var areas = [][]message{
+	clock,
 	console,
+	keys,
 	notice,
 	page,
 	shared,

@@ -139,6 +139,11 @@ export class Editor {
       // A phone's keyboard may send its Enter as text, with no key press that names it.
       event.preventDefault();
       this.submit();
+    } else if (event.inputType === "insertText" && event.data?.includes("\n")) {
+      // A keyboard's own clipboard types its text, and Chromium would lay the field out again for each line.
+      event.preventDefault();
+      this.field.setRangeText(event.data, this.field.selectionStart, this.field.selectionEnd, "end");
+      this.#edited();
     }
   }
 

@@ -43,11 +43,6 @@ export function hint({ id, args, offer }: Hint, words: Words): HTMLElement {
   return element;
 }
 
-/** A hint that needs no arguments and offers nothing. */
-export function remark(id: string, words: Words): HTMLElement {
-  return hint({ id, args: [], offer: "" }, words);
-}
-
 function output(entry: Entry, { sandbox, words, escape = false }: View): HTMLElement {
   const text = (escape && entry.escaped) || entry.text;
   if (entry.lines > 0) return longReply(text, entry.lines, () => sandbox.lines(entry.index, 0, entry.lines, escape), words);
@@ -61,6 +56,5 @@ function output(entry: Entry, { sandbox, words, escape = false }: View): HTMLEle
 export function render(entry: Entry, view: View): HTMLElement[] {
   const element = entry.kind === "command" ? command(entry.prompt, entry.text) : output(entry, view);
   element.dataset["kind"] = entry.kind;
-  const elements = [element, ...entry.hints.map((each) => hint(each, view.words))];
-  return elements;
+  return [element, ...entry.hints.map((each) => hint(each, view.words))];
 }

@@ -2,7 +2,7 @@
 // document, so that no update takes longer than a frame or two; a button brings back more.
 import type { Entry, State } from "../runtime/types";
 import { part } from "./dom";
-import { command, remark, render, type View } from "./entry";
+import { command, hint, render, type View } from "./entry";
 
 /** Roughly in lines: the most that is added at once, and the most that is kept. */
 const batch = 500;
@@ -141,7 +141,7 @@ export class Log {
       const { entry, elements } = row;
       if (!row.differs && differing.includes(entry.index)) {
         row.differs = true;
-        elements.push(remark("console.differs", this.view.words));
+        elements.push(hint({ id: "console.differs", args: [], offer: "" }, this.view.words));
         elements.at(-2)?.after(...elements.slice(-1));
       }
       for (const element of elements) element.classList.toggle("future", entry.index >= next);

@@ -1,6 +1,6 @@
 // Opens and closes the panels. Each is a section of the page and a module, which is
 // downloaded when its button is first pressed.
-import { filled, part } from "../console/dom";
+import { coalesce, filled, part } from "../console/dom";
 import type { Words } from "../console/words";
 import type { Sandbox } from "../runtime/types";
 
@@ -25,7 +25,10 @@ interface Panel {
   mount(host: HTMLElement, bench: Bench): () => void;
 }
 
-const modules: Record<string, () => Promise<Panel>> = {};
+const modules: Record<string, () => Promise<Panel>> = {
+  keys: () => import("../panels/keys"),
+  time: () => import("../panels/time"),
+};
 
 export function wirePanels(bench: Bench): void {
   const refreshes = new Map<HTMLElement, () => void>();
@@ -57,6 +60,6 @@ export function wirePanels(bench: Bench): void {
       show(host, Boolean(host.hidden));
     });
   }
-  bench.sandbox.subscribe(refresh);
+  bench.sandbox.subscribe(coalesce(() => new Promise(requestAnimationFrame).then(refresh)));
   part(document, ".consoles").addEventListener("focusin", refresh);
 }

@@ -1,0 +1,191 @@
+package inspect
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+const start = 1_000_000
+
+type bench struct {
+	t *testing.T
+	*engine.Engine
+	*Inspector
+	conn engine.ConnID
+}
+
+func newBench(t *testing.T, lines ...string) *bench {
+	e := engine.New(engine.Options{Now: start})
+	b := &bench{t, e, New(e), e.Connect("")}
+	b.run(lines...)
+	return b
+}
+
+func (b *bench) run(lines ...string) {
+	b.t.Helper()
+	for _, line := range lines {
+		args, err := transcript.Split(line)
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		b.Before(b.conn, args)
+		if reply := b.Exec(b.conn, args...)[0].Reply; reply.IsError() {
+			b.t.Fatalf("%s: %s", line, reply.Text())
+		}
+	}
+}
+
+func (b *bench) look(topic string, args ...string) []resp.Reply {
+	reply, _ := b.Look(b.conn, topic, args)
+	return reply.Elems()
+}
+
+// expect compares a page of the tree, drawn as indented lines.
+func (b *bench) expect(want string, args ...string) {
+	b.t.Helper()
+	if args == nil {
+		args = []string{"", "0", "100"}
+	}
+	page := b.look("tree", args...)
+	var lines []string
+	for _, r := range page[5].Elems() {
+		row := r.Elems()
+		facts := []string{row[1].Text(), row[7].Text(), row[6].Text()}
+		if facts[1] == "" {
+			facts[1] = fmt.Sprintf("(%d)", row[9].Int())
+		}
+		if row[8].Kind() == resp.KindInt {
+			facts = append(facts, fmt.Sprintf("%dms", row[8].Int()-start))
+		}
+		lines = append(lines, strings.Repeat("  ", int(row[2].Int()))+strings.Join(strings.Fields(strings.Join(facts, " ")), " "))
+	}
+	if removed := page[4].Text(); removed != "" {
+		lines = append(lines, "removed "+removed)
+	}
+	if got := strings.Join(lines, "\n"); got != strings.Trim(want, "\n") {
+		b.t.Errorf("the tree is\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTreeSplitsAtColonsInNaturalOrder(t *testing.T) {
+	b := newBench(t, `MSET user:10:name a user:2:name b user:2:city c user 1 user: 2 user-x 3 "" 4 "\xff\n" 5`, "SET otp:7 x PX 500")
+	b.expect(`
+"" string
+otp:7 string 500ms
+user string
+user (4)
+  "" string
+  2 (2)
+    city string
+    name string
+  10:name string
+user-x string
+\xff\n string`)
+	b.expect("user (4)\nuser-x string", "", "3", "2", "closed", "user:")
+	b.expect("user (2)\n  2:name string\n  10:name string", "name", "0", "9")
+	b.expect("user: string", "user?", "0", "9")
+}
+
+func TestTreeMarksWhatTheLastCommandDid(t *testing.T) {
+	b := newBench(t, "MSET a:1 x a:2 x")
+	b.expect("a (2)\n  1 string\n  2 string")
+	b.run("SET early x", "MSET a:1 y b:1 x b:2 x early y")
+	b.expect(`
+a (2) changed
+  1 string changed
+  2 string
+b (2) created
+  1 string created
+  2 string created
+early string changed`)
+	b.run("PEXPIRE early 5", "DEL a:1 a:2 b:1 nothing")
+	b.expect("b:2 string\nearly string 5ms\nremoved a:1, a:2, b:1")
+	b.run("GET b:2")
+	b.expect("b:2 string\nearly string 5ms")
+	b.Advance(5)
+	b.expect("b:2 string\nremoved early")
+	b.run("FLUSHALL")
+	b.expect("removed b:2")
+}
+
+func TestTreeFollowsTheSelectedDatabase(t *testing.T) {
+	b := newBench(t, "SET zero x")
+	b.expect("zero string")
+	b.run("SELECT 1", "SET one x")
+	b.expect("one string")
+	b.run("SWAPDB 0 1")
+	b.expect("zero string")
+}
+
+func TestLargeFolderIsPagedAndNotRebuilt(t *testing.T) {
+	b := newBench(t, "SET other x")
+	b.expect("other string")
+	b.run("DEBUG POPULATE 200000 big")
+	b.expect("big (200000)\nother string")
+	b.expect("  199999 string\nother string", "", "200000", "50", "open", "big:")
+
+	listing := &b.follower.all.listings["big:"][0]
+	b.run("DEL big:1")
+	b.expect("big (199999) changed\n  0 string\n  2 string\nremoved big:1", "", "0", "3", "open", "big:")
+	if listing != &b.follower.all.listings["big:"][0] {
+		t.Error("one command made the tree list the folder again")
+	}
+}
+
+// An inspector that has followed every change must agree with one that starts afresh, page by page.
+func TestFollowingEqualsStartingAfresh(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	name := func() string {
+		parts := make([]string, 1+random.IntN(3))
+		for i := range parts {
+			parts[i] = []string{"", "a", "a1", "1", "01", "10", "-", strconv.Itoa(random.IntN(40))}[random.IntN(8)]
+		}
+		return strings.Join(parts, ":")
+	}
+	unmarked := func(page []resp.Reply) (rows []string) {
+		for _, row := range page[5].Elems() {
+			rows = append(rows, transcript.Style{}.Format(resp.Array(slices.Delete(row.Elems(), 6, 7)[:10]...)))
+		}
+		return rows
+	}
+	b := newBench(t)
+	for step := range 1500 {
+		if key := transcript.Quote(name()); random.IntN(3) == 0 {
+			b.run("DEL " + key)
+		} else {
+			b.run("SET " + key + " x")
+		}
+		if random.IntN(10) > 0 {
+			continue
+		}
+		filter, first := []string{"", "1"}[step/100%2], random.IntN(30)
+		toggles := []string{"open", "a:", "open", "a:1:", "closed", "1:", "open", ":"}
+		got := unmarked(b.look("tree", append([]string{filter, strconv.Itoa(first), "25"}, toggles...)...))
+		fresh := New(b.Engine)
+		reply, _ := fresh.Look(b.conn, "tree", append([]string{filter, "0", "500"}, toggles...))
+		fresh.follower.forget()
+		all := unmarked(reply.Elems())
+		if want := all[min(first, len(all)):min(first+25, len(all))]; !slices.Equal(got, want) {
+			t.Fatalf("step %d: rows from %d are\n%v\nwant\n%v", step, first, got, want)
+		}
+		if keys := int(reply.Elems()[1].Int()); keys != b.Server().DBs[0].Len() {
+			t.Fatalf("step %d: the tree counts %d keys", step, keys)
+		}
+	}
+}
+
+func TestDeepNamesStopSplitting(t *testing.T) {
+	deep := strings.Repeat(":", 100_000)
+	b := newBench(t, "MSET "+deep+"a x "+deep+"b x")
+	if rows := b.look("tree", "", "0", "100")[3].Int(); rows != maxDepth+2 {
+		t.Errorf("the tree has %d rows", rows)
+	}
+}

@@ -1,0 +1,61 @@
+// Fills a picture (templates/pictures.templ) with rows. What the rows mean is the engine's business.
+import { part } from "../console/dom";
+import type { Bench } from "../sandbox/panels";
+import { countdown } from "./countdown";
+
+type Clone = (id: string) => HTMLElement;
+
+/** Lays JSON out without parsing its values, which would round long numbers and reorder keys. */
+function indent(json: string): string {
+  let depth = 0;
+  const newline = (step: number): string => `\n${"  ".repeat(Math.min((depth += step), 20))}`;
+  return json.replace(/"(?:\\.|[^"\\])*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token) => {
+    if (token === "{" || token === "[") return token + newline(1);
+    if (token === "}" || token === "]") return newline(-1) + token;
+    if (token === ",") return token + newline(0);
+    return token === ":" ? ": " : token.trim();
+  });
+}
+
+/** The ways to show a cell, by the value of its data-cell attribute. */
+const kinds: Record<string, (element: HTMLElement, value: unknown, bench: Bench, clone: Clone) => void> = {
+  text(element, value) {
+    element.textContent = String(value);
+  },
+  deadline: countdown,
+  message(element, value, { words }) {
+    if (value !== "") words.say(element, String(value));
+  },
+  percent(element, value) {
+    element.style.setProperty("--percent", `${String(value)}%`);
+  },
+  json(element, value, { words }) {
+    try {
+      JSON.parse(String(value));
+      element.textContent = indent(String(value));
+    } catch {
+      words.say(element, "keys.notJSON");
+    }
+  },
+  bits(element, value, _, clone) {
+    element.setAttribute("aria-label", String(value));
+    const blank = clone("bit");
+    for (const digit of String(value)) {
+      const bit = element.appendChild(blank.cloneNode() as HTMLElement);
+      bit.textContent = bit.dataset["bit"] = digit;
+    }
+  },
+};
+
+export function picture(view: string, rows: unknown[][], clone: Clone, bench: Bench): HTMLElement {
+  const root = bench.words.translate(clone(view));
+  const blank = part(root, "[data-row]");
+  const filled = rows.map((cells) => {
+    const row = blank.cloneNode(true) as HTMLElement;
+    const elements = row.matches("[data-cell]") ? [row] : [...row.querySelectorAll<HTMLElement>("[data-cell]")];
+    elements.forEach((element, i) => kinds[element.dataset["cell"] ?? ""]?.(element, cells[i], bench, clone));
+    return row;
+  });
+  blank.replaceWith(...filled);
+  return root;
+}

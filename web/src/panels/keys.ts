@@ -1,0 +1,24 @@
+// The Keys panel: the tree, and the picture of the key chosen in it.
+import html from "fragments:keys";
+import { fragments, part } from "../console/dom";
+import type { Bench } from "../sandbox/panels";
+import { tickCountdowns } from "./countdown";
+import { Tree } from "./tree";
+import { ValueView } from "./value";
+
+export function mount(host: HTMLElement, bench: Bench): () => void {
+  const clone = fragments(html);
+  const root = host.appendChild(bench.words.translate(clone("keys")));
+  const value = new ValueView(part(root, ".value"), clone, bench, () => tree.deselect());
+  const tree: Tree = new Tree(root, clone, bench, (key) => value.open(key));
+  tickCountdowns(host, bench);
+
+  let seen = "";
+  return () => {
+    const current = `${bench.sandbox.state.revision} ${bench.connection()}`;
+    if (current === seen) return;
+    seen = current;
+    tree.refresh();
+    value.refresh();
+  };
+}

@@ -1,0 +1,159 @@
+// The key tree. The engine flattens it into rows and hands over only those in view; this
+// side remembers which folders the reader has opened or closed, and where the keyboard is.
+import { coalesce, part } from "../console/dom";
+import { Scroller } from "../console/scroller";
+import type { Bench } from "../sandbox/panels";
+import { countdown } from "./countdown";
+
+/** A key's name, or the start of some names, exactly as the engine has it. */
+export type Name = string | Uint8Array;
+
+/** The answer to look("tree"): see engine/console/inspect. A folder's type is "". */
+type Page = [db: number, keys: number, matching: number, total: number, removed: string, rows: Row[]];
+type Row = [
+  name: Name,
+  label: string,
+  depth: number,
+  parent: number,
+  place: number,
+  siblings: number,
+  mark: string,
+  type: string,
+  deadline: unknown,
+  count: number,
+  open: number,
+];
+
+const idOf = (name: Name): string => `${typeof name} ${String(name)}`;
+
+export class Tree {
+  readonly #frame: HTMLElement;
+  readonly #filter: HTMLInputElement;
+  readonly #scroller: Scroller;
+  /** The folders that the reader has opened or closed. The engine decides for the rest. */
+  readonly #toggled = new Map<string, [state: "open" | "closed", prefix: Name]>();
+  #rows: Row[] = [];
+  #first = 0;
+  #total = 0;
+  #active = 0;
+  #selected = "";
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly clone: (id: string) => HTMLElement,
+    private readonly bench: Bench,
+    private readonly choose: (key: Name) => void,
+  ) {
+    this.#frame = part(root, ".tree");
+    this.#filter = part<HTMLInputElement>(root, "input");
+    this.#scroller = new Scroller(this.#frame, () => this.refresh());
+    this.#filter.addEventListener("input", () => this.#moveTo(0));
+    this.#frame.addEventListener("keydown", (event) => this.#press(event));
+    // Not a click: the row may be drawn afresh between the press and the release.
+    this.#frame.addEventListener("mousedown", ({ target, button }) => {
+      const position = (target as Element).closest<HTMLElement>(".tree-row")?.dataset["position"];
+      if (position === undefined || button !== 0) return;
+      this.#active = Number(position);
+      this.#activate();
+    });
+  }
+
+  readonly refresh = coalesce(async () => {
+    const { first, count } = this.#scroller.wanted();
+    const args = [this.#filter.value, first, count, ...[...this.#toggled.values()].flat()];
+    const page = await this.bench.sandbox.look("tree", args, this.bench.connection()).catch(() => null);
+    // A look fails when the engine is stopped under it, and another follows its restart.
+    if (Array.isArray(page)) this.#show(first, page as Page);
+  });
+
+  deselect(): void {
+    this.#selected = "";
+    this.#frame.focus();
+    this.refresh();
+  }
+
+  #show(first: number, [db, keys, matching, total, removed, rows]: Page): void {
+    const { words } = this.bench;
+    const [count, empty] = [part(this.root, ".keys-count"), part(this.root, ".keys-empty")];
+    if (this.#filter.value === "") words.say(count, "keys.count", { n: keys, db });
+    else words.say(count, "keys.matching", { n: matching, all: keys, db });
+    empty.hidden = total > 0;
+    words.say(empty, keys === 0 ? "keys.empty" : "keys.noMatch");
+    part(this.root, ".keys-removed").hidden = removed === "";
+    part(this.root, ".keys-removed del").textContent = removed;
+
+    [this.#rows, this.#first, this.#total] = [rows, first, total];
+    this.#active = Math.max(0, Math.min(this.#active, total - 1));
+    this.#scroller.show(first, rows.map((row, i) => this.#draw(row, first + i)), total);
+    if (this.#current()) this.#frame.setAttribute("aria-activedescendant", `key-${this.#active}`);
+    else this.#frame.removeAttribute("aria-activedescendant");
+  }
+
+  #draw([name, label, depth, , place, siblings, mark, type, deadline, count, open]: Row, position: number): HTMLElement {
+    const { words } = this.bench;
+    const element = this.clone("row");
+    element.id = `key-${position}`;
+    Object.assign(element.dataset, { position, mark });
+    element.classList.toggle("active", position === this.#active);
+    element.style.setProperty("--depth", String(depth));
+    const state = type === "" ? { expanded: open === 1 } : { selected: idOf(name) === this.#selected };
+    for (const [property, value] of Object.entries({ level: depth + 1, posinset: place + 1, setsize: siblings, ...state })) {
+      element.setAttribute(`aria-${property}`, String(value));
+    }
+    Object.assign(part(element, ".tree-name"), { textContent: label, title: label });
+    if (mark !== "") words.say(part(element, ".tree-mark"), `keys.${mark}`);
+    countdown(part(element, ".ttl"), deadline, this.bench);
+    showType(part(element, ".type"), type);
+    if (type === "") part(element, ".tree-count").textContent = words.number(count);
+    return element;
+  }
+
+  #current(): Row | undefined {
+    return this.#rows[this.#active - this.#first];
+  }
+
+  #activate(): void {
+    const row = this.#current();
+    if (!row) return;
+    const [name, , , , , , , type, , , open] = row;
+    if (type === "") {
+      this.#toggled.set(idOf(name), [open ? "closed" : "open", name]);
+    } else {
+      this.#selected = idOf(name);
+      this.choose(name);
+      this.#scroller.reveal(this.#active);
+    }
+    this.refresh();
+  }
+
+  #moveTo(position: number): void {
+    this.#active = Math.max(0, Math.min(position, this.#total - 1));
+    this.#scroller.reveal(this.#active);
+    this.refresh();
+  }
+
+  #press(event: KeyboardEvent): void {
+    const [, , , parent = -1, , , , type, , , open] = this.#current() ?? [];
+    const moves: Record<string, number | undefined> = {
+      ArrowDown: this.#active + 1,
+      ArrowUp: this.#active - 1,
+      PageDown: this.#active + 10,
+      PageUp: this.#active - 10,
+      Home: 0,
+      End: this.#total - 1,
+      ArrowRight: open ? this.#active + 1 : this.#active,
+      ArrowLeft: parent < 0 ? this.#active : parent,
+    };
+    const toggles = type === "" && event.key === (open ? "ArrowLeft" : "ArrowRight");
+    const position = moves[event.key];
+    if (toggles || event.key === "Enter" || event.key === " ") this.#activate();
+    else if (position === undefined) return;
+    else this.#moveTo(position);
+    event.preventDefault();
+  }
+}
+
+export function showType(element: HTMLElement, type: string): void {
+  element.textContent = type;
+  element.dataset["type"] = type;
+}

@@ -1,0 +1,89 @@
+// The picture of one key: its facts, a choice of views, and one page of the chosen view.
+import { coalesce, part } from "../console/dom";
+import type { Bench } from "../sandbox/panels";
+import { picture } from "./cells";
+import { countdown } from "./countdown";
+import { showType, type Name } from "./tree";
+
+/** The answer to look("key"): see engine/console/inspect. A missing key has no views. */
+type Answer = [label: string, type: string, encoding: string, length: number, bytes: number, deadline: unknown, views: string[], page: Page];
+type Page = [view: string, first: number, size: number, total: number, rows: unknown[][]];
+
+export class ValueView {
+  #key: Name | undefined;
+  #view = "";
+  #first = 0;
+  #page: Page = ["", 0, 0, 0, []];
+  /** What is drawn, so that an answer that is no different leaves the selection and the focus alone. */
+  #drawn = "";
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly clone: (id: string) => HTMLElement,
+    private readonly bench: Bench,
+    closed: () => void,
+  ) {
+    part(root, ".value-close").addEventListener("click", () => {
+      this.#key = undefined;
+      root.hidden = true;
+      closed();
+    });
+    part(root, ".pager").addEventListener("click", ({ target }) => {
+      const [view, first, size, total] = this.#page;
+      const places: Record<string, number> = { first: 0, back: first - size, on: first + size, last: total - 1 };
+      const place = places[(target as Element).closest("button")?.name ?? ""];
+      if (place !== undefined) this.#turnTo(view, Math.max(0, place));
+    });
+  }
+
+  open(key: Name): void {
+    this.#key = key;
+    this.root.hidden = false;
+    this.#turnTo("", 0);
+  }
+
+  readonly refresh = coalesce(async () => {
+    if (this.#key === undefined) return;
+    const answer = await this.bench.sandbox.look("key", [this.#key, this.#view, this.#first], this.bench.connection()).catch(() => null);
+    if (Array.isArray(answer)) this.#show(answer as Answer);
+  });
+
+  #turnTo(view: string, first: number): void {
+    [this.#view, this.#first] = [view, first];
+    part(this.root, ".picture").scrollTop = 0;
+    this.refresh();
+  }
+
+  #show(answer: Answer): void {
+    const drawn = JSON.stringify(answer, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+
+    const { root, bench } = this;
+    const [label, type, encoding, n, bytes, deadline, views, page] = answer;
+    const [view, first, size, total, rows] = (this.#page = page);
+    const exists = views.length > 0;
+    part(root, ".value-name").textContent = label;
+    showType(part(root, ".type"), type);
+    countdown(part(root, ".ttl"), deadline, bench);
+    bench.words.say(part(root, ".value-facts"), exists ? "keys.facts" : "keys.gone", { n, encoding, bytes });
+    this.#showViews(views.length > 1 ? views : [], view);
+    part(root, ".picture").replaceChildren(exists ? picture(view, rows, this.clone, bench) : "");
+    part(root, ".pager").hidden = total <= size;
+    bench.words.say(part(root, ".pager-place"), "keys.place", { from: first + 1, to: Math.min(first + size, total), n: total });
+  }
+
+  #showViews(views: string[], current: string): void {
+    const bar = part(this.root, ".value-views");
+    const focused = bar.matches(":focus-within");
+    const buttons = views.map((view) => {
+      const button = this.clone("view");
+      this.bench.words.say(button, `keys.${view}`);
+      button.setAttribute("aria-pressed", String(view === current));
+      button.addEventListener("click", () => this.#turnTo(view, 0));
+      return button;
+    });
+    bar.replaceChildren(...buttons);
+    if (focused) buttons[views.indexOf(current)]?.focus();
+  }
+}

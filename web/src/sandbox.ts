@@ -1,0 +1,60 @@
+// The sandbox page: it opens a sandbox, and wires the page's parts to it.
+import { part } from "./console/dom";
+import { Words } from "./console/words";
+import { openSandbox } from "./runtime/sandbox";
+import { Consoles } from "./sandbox/consoles";
+import { wirePanels } from "./sandbox/panels";
+import { watchSettings } from "./sandbox/settings";
+import { revertToast } from "./sandbox/toast";
+
+const sandbox = openSandbox();
+const words = new Words(document);
+const consoles = new Consoles(part(document, ".consoles"), sandbox, words);
+const offerRevert = revertToast(part(document, ".toast > div"), sandbox, words, () => consoles.active.focus());
+
+const changeSettings = watchSettings(part<HTMLFormElement>(document, "#settings"), ({ language, theme, large, hints, escape }) => {
+  // If a language fails to download, the page stays in the one it has.
+  words.use(language).catch(console.warn);
+  Object.assign(document.documentElement.dataset, { theme, large });
+  document.body.classList.toggle("no-hints", !hints);
+  consoles.escape = escape;
+});
+document.addEventListener("hints-off", () => changeSettings({ hints: false }));
+
+wirePanels({
+  sandbox,
+  words,
+  connection: () => consoles.active.connection,
+  offer: (line) => consoles.active.offer(line),
+  offerRevert,
+});
+
+const pausedBadge = part(document, "#paused");
+sandbox.subscribe(() => (pausedBadge.hidden = !sandbox.state.paused));
+
+// A phone would cover half of the page with its keyboard.
+const hasKeyboard = matchMedia("(hover: hover)").matches;
+const focusPrompt = (): void => {
+  if (hasKeyboard) consoles.main.focus();
+};
+
+part(document, "#connect").addEventListener("click", () => consoles.add());
+part(document, "#reset").addEventListener("click", () => {
+  void sandbox.reset().then(() => offerRevert("page.wasReset"));
+  focusPrompt();
+});
+for (const example of document.querySelectorAll(".example")) {
+  example.addEventListener("click", () => {
+    consoles.main.run(part(example, "code").textContent ?? "");
+    focusPrompt();
+  });
+}
+
+// Lines entered before this script arrived are still in the field.
+const early = part<HTMLTextAreaElement>(consoles.main, "textarea").value;
+const entered = early.slice(0, early.lastIndexOf("\n") + 1);
+if (entered.trim() !== "") {
+  consoles.main.run(entered);
+  consoles.main.offer(early.slice(entered.length));
+}
+if (document.activeElement === document.body) focusPrompt();

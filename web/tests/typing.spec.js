@@ -1,0 +1,94 @@
+import { enter, outputs, prompt, run } from "./harness/console.js";
+import { expect, test } from "./harness/index.js";
+
+test.beforeEach(({ page }) => page.goto("/"));
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+test("the arrows walk the history and keep the unfinished line", async ({ page }) => {
+  await run(page, "SET a 1\nINCR a", "(integer) 2");
+  await run(page, "GET a", '"2"');
+  await prompt(page).fill("unfinished");
+  for (const [key, line] of [
+    ["ArrowUp", "GET a"],
+    ["ArrowUp", "INCR a"],
+    ["Control+p", "SET a 1"],
+    ["ArrowUp", "SET a 1"],
+    ["ArrowDown", "INCR a"],
+    ["ArrowDown", "GET a"],
+    ["ArrowDown", "unfinished"],
+  ]) {
+    await press(page, key);
+    await expect(prompt(page)).toHaveValue(line);
+  }
+});
+
+test("Ctrl-R searches the history", async ({ page }) => {
+  await run(page, "INCR first\nINCR second\nPING", "PONG");
+  await press(page, "Control+r");
+  await page.keyboard.type("incx");
+  await expect(page.getByText("Not in history: incx")).toBeVisible();
+  await press(page, "Backspace");
+  await expect(prompt(page)).toHaveValue("INCR second");
+  await press(page, "Control+r");
+  await expect(prompt(page)).toHaveValue("INCR first");
+  await press(page, "Enter");
+  await expect(outputs(page).last()).toHaveText("(integer) 2");
+  await page.keyboard.type("x");
+  await expect(prompt(page)).toHaveValue("x");
+});
+
+test("readline's keys edit the line", async ({ page }) => {
+  for (const [keys, line] of [
+    [["Control+a", "Control+f", "Control+k"], "S"],
+    [["Alt+b", "Control+u"], "Анна"],
+    [["Control+w", "Alt+Backspace"], "SET user:"],
+    [["Control+a", "Alt+d", "Control+e", "Control+y"], " user:1 АннаSET"],
+    [["Control+a", "Alt+f", "Control+b", "Control+d", "Control+h"], "S user:1 Анна"],
+    [["Control+c"], ""],
+  ]) {
+    await prompt(page).fill("SET user:1 Анна");
+    await press(page, ...keys);
+    await expect(prompt(page)).toHaveValue(line);
+  }
+});
+
+test("the Enter that confirms a composition does not run the line", async ({ page, context }) => {
+  const input = await context.newCDPSession(page);
+  await prompt(page).fill("ECHO ");
+  await input.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+  await input.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: 13 });
+  await input.send("Input.insertText", { text: "你" });
+  // Safari sends the key press after the composition has ended.
+  await input.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: 229 });
+  await expect(prompt(page)).toHaveValue("ECHO 你");
+  await press(page, "Enter");
+  await expect(outputs(page)).toHaveText(['"你"']);
+});
+
+test("Shift-Enter goes on to another line", async ({ page }) => {
+  await page.keyboard.type("INCR n");
+  await press(page, "Shift+Enter");
+  await page.keyboard.type("INCR n");
+  await expect(prompt(page)).toHaveValue("INCR n\nINCR n");
+  await press(page, "Enter");
+  await expect(outputs(page)).toHaveText(["(integer) 1", "(integer) 2"]);
+});
+
+test("Ctrl-C frees a blocked connection", async ({ page }) => {
+  await enter(page, "BLPOP nothing 0");
+  await expect(page.getByText("blocked", { exact: true })).toBeVisible();
+  await press(page, "Control+c");
+  await expect(outputs(page).last()).toContainText("Interrupted");
+  await run(page, "PING", "PONG");
+});
+
+test("Tab does not trap the keyboard", async ({ page }) => {
+  await prompt(page).press("Tab");
+  await expect(prompt(page)).not.toBeFocused();
+  await prompt(page).fill("GET");
+  await press(page, "Escape", "Tab");
+  await expect(prompt(page)).not.toBeFocused();
+});
