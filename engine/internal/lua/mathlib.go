@@ -1,0 +1,144 @@
+package lua
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+func mathLibrary() []Member {
+	const radiansPerDegree = float64(math.Pi) / 180
+	return []Member{
+		{Name: "abs", Run: unary(math.Abs)}, {Name: "acos", Run: unary(math.Acos)}, {Name: "asin", Run: unary(math.Asin)},
+		{Name: "atan2", Run: binary(math.Atan2)}, {Name: "atan", Run: unary(math.Atan)}, {Name: "ceil", Run: unary(math.Ceil)},
+		{Name: "cosh", Run: unary(cosh)}, {Name: "cos", Run: unary(math.Cos)},
+		{Name: "deg", Run: unary(func(x float64) float64 { return x / radiansPerDegree })},
+		{Name: "exp", Run: unary(exp)}, {Name: "floor", Run: unary(math.Floor)}, {Name: "fmod", Run: binary(math.Mod)},
+		{Name: "frexp", Run: frexp},
+		{Name: "ldexp", Run: func(vm *VM) int { return vm.Return(Number(math.Ldexp(vm.numberArg(1), vm.intArg(2)))) }},
+		{Name: "log10", Run: unary(log10)}, {Name: "log", Run: unary(log)},
+		{Name: "max", Run: extreme(1)}, {Name: "min", Run: extreme(-1)}, {Name: "modf", Run: modf}, {Name: "pow", Run: binary(pow)},
+		{Name: "rad", Run: unary(func(x float64) float64 { return x * radiansPerDegree })},
+		{Name: "random", Run: random}, {Name: "randomseed", Run: seedRandom},
+		{Name: "sinh", Run: unary(sinh)}, {Name: "sin", Run: unary(math.Sin)}, {Name: "sqrt", Run: unary(math.Sqrt)},
+		{Name: "tanh", Run: unary(tanh)}, {Name: "tan", Run: unary(math.Tan)},
+		{Name: "pi", Value: Number(math.Pi)}, {Name: "huge", Value: Number(math.Inf(1))}, {Name: "mod", Run: binary(math.Mod)},
+	}
+}
+
+func unary(f func(float64) float64) Native {
+	return func(vm *VM) int { return vm.Return(Number(f(vm.numberArg(1)))) }
+}
+
+func binary(f func(a, b float64) float64) Native {
+	return func(vm *VM) int {
+		b := vm.numberArg(2) // Redis's build checks the second one first
+		return vm.Return(Number(f(vm.numberArg(1), b)))
+	}
+}
+
+func frexp(vm *VM) int {
+	fraction, exponent := math.Frexp(vm.numberArg(1))
+	return vm.Return(Number(fraction), Number(exponent))
+}
+
+func modf(vm *VM) int {
+	whole, fraction := math.Modf(vm.numberArg(1))
+	if math.IsInf(whole, 0) {
+		fraction = math.Copysign(0, whole)
+	}
+	return vm.Return(Number(whole), Number(fraction))
+}
+
+// extreme makes max with a direction of 1, and min with -1.
+func extreme(direction float64) Native {
+	return func(vm *VM) int {
+		best := vm.numberArg(1)
+		for i := 2; i <= vm.Args(); i++ {
+			if n := vm.numberArg(i); n*direction > best*direction {
+				best = n
+			}
+		}
+		return vm.Return(Number(best))
+	}
+}
+
+// Random is the state of POSIX's lrand48, which is Redis's math.random.
+type Random uint64
+
+// InitialRandom is where a new server's sequence starts.
+const InitialRandom Random = 0x1234abcd<<16 | randomLowBits
+
+const randomLowBits = 0x330e
+
+func seedRandom(vm *VM) int {
+	*vm.host.Random() = Random(uint32(vm.intArg(1)))<<16 | randomLowBits
+	return 0
+}
+
+func random(vm *VM) int {
+	state := vm.host.Random()
+	*state = (*state*0x5deece66d + 0xb) & (1<<48 - 1)
+	fraction := float64(*state>>17%math.MaxInt32) / math.MaxInt32
+	low, count := 1, vm.Args()
+	switch count {
+	case 0:
+		return vm.Return(Number(fraction))
+	case 1:
+	case 2:
+		low = vm.intArg(1)
+	default:
+		vm.Fail("wrong number of arguments")
+	}
+	high := vm.intArg(count)
+	vm.checkArg(low <= high, count, "interval is empty")
+	return vm.Return(Number(math.Floor(fraction*float64(int32(high-low+1))) + float64(low)))
+}
+
+func bitLibrary() []Member {
+	return []Member{
+		{Name: "tobit", Run: func(vm *VM) int { return vm.returnBits(vm.bitsArg(1)) }},
+		{Name: "bnot", Run: func(vm *VM) int { return vm.returnBits(^vm.bitsArg(1)) }},
+		{Name: "band", Run: fold(func(a, b uint32) uint32 { return a & b })},
+		{Name: "bor", Run: fold(func(a, b uint32) uint32 { return a | b })},
+		{Name: "bxor", Run: fold(func(a, b uint32) uint32 { return a ^ b })},
+		{Name: "lshift", Run: shift(func(a uint32, n int) uint32 { return a << n })},
+		{Name: "rshift", Run: shift(func(a uint32, n int) uint32 { return a >> n })},
+		{Name: "arshift", Run: shift(func(a uint32, n int) uint32 { return uint32(int32(a) >> n) })},
+		{Name: "rol", Run: shift(bits.RotateLeft32)},
+		{Name: "ror", Run: shift(func(a uint32, n int) uint32 { return bits.RotateLeft32(a, -n) })},
+		{Name: "bswap", Run: func(vm *VM) int { return vm.returnBits(bits.ReverseBytes32(vm.bitsArg(1))) }},
+		{Name: "tohex", Run: toHex},
+	}
+}
+
+// bitsArg rounds to the nearest integer, and keeps its low 32 bits.
+func (vm *VM) bitsArg(i int) uint32 { return uint32(floatBits(vm.numberArg(i) + (1<<52 + 1<<51))) }
+
+func (vm *VM) returnBits(n uint32) int { return vm.Return(Number(int32(n))) }
+
+func fold(combine func(a, b uint32) uint32) Native {
+	return func(vm *VM) int {
+		n := vm.bitsArg(1)
+		for i := vm.Args(); i > 1; i-- {
+			n = combine(n, vm.bitsArg(i))
+		}
+		return vm.returnBits(n)
+	}
+}
+
+func shift(move func(a uint32, n int) uint32) Native {
+	return func(vm *VM) int { return vm.returnBits(move(vm.bitsArg(1), int(vm.bitsArg(2)&31))) }
+}
+
+func toHex(vm *VM) int {
+	digits, width := strconv.FormatUint(1<<32|uint64(vm.bitsArg(1)), 16), 8
+	if vm.Args() > 1 {
+		width = int(int32(vm.bitsArg(2)))
+	}
+	if width < 0 {
+		digits, width = strings.ToUpper(digits), -width
+	}
+	return vm.Return(String(digits[len(digits)-min(width, 8):]))
+}

@@ -1,0 +1,311 @@
+package lua
+
+// Lua patterns, by backtracking. Every step counts as work, so a pattern that
+// would take for ever can be killed like any loop.
+
+import "strings"
+
+const (
+	maxCaptures     = 32
+	maxPatternDepth = 1000
+	noMatch         = -1
+	// A capture's end, when it has none.
+	stillOpen, positionOnly = -1, -2
+)
+
+type capture struct{ start, end int }
+
+type matcher struct {
+	vm            *VM
+	text, pattern string
+	start, end    int // of the match
+	captures      []capture
+	depth         int
+}
+
+func newMatcher(vm *VM, text, pattern string) *matcher {
+	vm.scan(pattern)
+	return &matcher{vm: vm, text: text, pattern: cString(pattern)}
+}
+
+// byteAt reads a string as C does, with a 0 after its end.
+func byteAt(s string, i int) byte {
+	if 0 <= i && i < len(s) {
+		return s[i]
+	}
+	return 0
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// seek finds the first match from a position on.
+func (m *matcher) seek(from int, anchored bool) bool {
+	for m.start = from; m.start <= len(m.text); m.start++ {
+		m.captures = m.captures[:0]
+		if m.end = m.match(m.start, 0); m.end != noMatch || anchored {
+			return m.end != noMatch
+		}
+	}
+	return false
+}
+
+// values returns the captures. With none, the whole match may stand in.
+func (m *matcher) values(orWhole bool) []Value {
+	count := len(m.captures)
+	if orWhole {
+		count = max(count, 1)
+	}
+	values := make([]Value, count)
+	for i := range values {
+		values[i] = m.value(i)
+	}
+	return values
+}
+
+func (m *matcher) value(i int) Value {
+	c := capture{m.start, m.end}
+	if i < len(m.captures) {
+		c = m.captures[i]
+	} else if i > 0 {
+		m.vm.Fail("invalid capture index")
+	}
+	switch c.end {
+	case stillOpen:
+		m.vm.Fail("unfinished capture")
+	case positionOnly:
+		return Number(c.start + 1)
+	}
+	return m.vm.copyOf(m.text[c.start:c.end])
+}
+
+// match returns where the pattern from p on, matched at a position, ends.
+func (m *matcher) match(at, p int) int {
+	if m.depth++; m.depth > maxPatternDepth {
+		m.vm.Fail("pattern too complex")
+	}
+	for m.vm.Work(1); at != noMatch && p < len(m.pattern); m.vm.Work(1) {
+		at, p = m.step(at, p)
+	}
+	m.depth--
+	return at
+}
+
+// step matches one item. One that must backtrack matches all the rest too.
+func (m *matcher) step(at, p int) (int, int) {
+	done := len(m.pattern)
+	switch c, after := m.pattern[p], byteAt(m.pattern, p+1); {
+	case c == '(' && after == ')':
+		return m.open(at, p+2, positionOnly), done
+	case c == '(':
+		return m.open(at, p+1, stillOpen), done
+	case c == ')':
+		return m.close(at, p+1), done
+	case c == '$' && after == 0:
+		return when(at == len(m.text), at), done
+	case c == '%' && after == 'b':
+		return m.balanced(at, p+2), p + 4
+	case c == '%' && after == 'f':
+		if byteAt(m.pattern, p+2) != '[' {
+			m.vm.Fail("missing '[' after '%f' in pattern")
+		}
+		set := m.class(p + 2)
+		return when(!inSet(byteAt(m.text, at-1), set) && inSet(byteAt(m.text, at), set), at), p + 2 + len(set)
+	case c == '%' && isDigit(after):
+		return m.again(at, int(after)-'1'), p + 2
+	}
+	class := m.class(p)
+	switch p += len(class); byteAt(m.pattern, p) {
+	case '?':
+		if m.accepts(at, class) {
+			if end := m.match(at+1, p+1); end != noMatch {
+				return end, done
+			}
+		}
+		return at, p + 1
+	case '*':
+		return m.longest(at, class, 0, p+1), done
+	case '+':
+		return m.longest(at, class, 1, p+1), done
+	case '-':
+		return m.shortest(at, class, p+1), done
+	}
+	return when(m.accepts(at, class), at+1), p
+}
+
+func when(matches bool, end int) int {
+	if matches {
+		return end
+	}
+	return noMatch
+}
+
+func (m *matcher) longest(at int, class string, least, p int) int {
+	count := 0
+	for m.accepts(at+count, class) {
+		count++
+	}
+	for ; count >= least; count-- {
+		if end := m.match(at+count, p); end != noMatch {
+			return end
+		}
+	}
+	return noMatch
+}
+
+func (m *matcher) shortest(at int, class string, p int) int {
+	for ; ; at++ {
+		if end := m.match(at, p); end != noMatch || !m.accepts(at, class) {
+			return end
+		}
+	}
+}
+
+func (m *matcher) open(at, p, kind int) int {
+	if len(m.captures) == maxCaptures {
+		m.vm.Fail("too many captures")
+	}
+	m.captures = append(m.captures, capture{at, kind})
+	end := m.match(at, p)
+	if end == noMatch {
+		m.captures = m.captures[:len(m.captures)-1]
+	}
+	return end
+}
+
+func (m *matcher) close(at, p int) int {
+	for i := len(m.captures) - 1; i >= 0; i-- {
+		if m.captures[i].end == stillOpen {
+			m.captures[i].end = at
+			end := m.match(at, p)
+			if end == noMatch {
+				m.captures[i].end = stillOpen
+			}
+			return end
+		}
+	}
+	return m.vm.Fail("invalid pattern capture")
+}
+
+// again matches the text of an earlier capture.
+func (m *matcher) again(at, i int) int {
+	if i < 0 || i >= len(m.captures) || m.captures[i].end == stillOpen {
+		m.vm.Fail("invalid capture index")
+	}
+	c := m.captures[i]
+	if c.end == positionOnly {
+		return noMatch
+	}
+	m.vm.scan(m.text[c.start:c.end])
+	return when(strings.HasPrefix(m.text[at:], m.text[c.start:c.end]), at+c.end-c.start)
+}
+
+func (m *matcher) balanced(at, p int) int {
+	if p+2 > len(m.pattern) {
+		m.vm.Fail("unbalanced pattern")
+	}
+	opener, closer := m.pattern[p], m.pattern[p+1]
+	if byteAt(m.text, at) != opener {
+		return noMatch
+	}
+	for i, open := at+1, 1; i < len(m.text); i++ {
+		switch m.vm.Work(1); m.text[i] {
+		case closer:
+			if open--; open == 0 {
+				return i + 1
+			}
+		case opener:
+			open++
+		}
+	}
+	return noMatch
+}
+
+// class returns the piece of pattern at p that stands for one byte.
+func (m *matcher) class(p int) string {
+	switch m.pattern[p] {
+	case '%':
+		if p+1 == len(m.pattern) {
+			m.vm.Fail("malformed pattern (ends with '%')")
+		}
+		return m.pattern[p : p+2]
+	case '[':
+		first := p + 1
+		if byteAt(m.pattern, first) == '^' {
+			first++
+		}
+		for i := first; i < len(m.pattern); i++ {
+			if m.pattern[i] == '%' {
+				i++
+			} else if m.pattern[i] == ']' && i > first {
+				m.vm.Work((i - p) / 16)
+				return m.pattern[p : i+1]
+			}
+		}
+		m.vm.Fail("malformed pattern (missing ']')")
+	}
+	return m.pattern[p : p+1]
+}
+
+func (m *matcher) accepts(at int, class string) bool {
+	if m.vm.Work(1 + len(class)/16); at >= len(m.text) {
+		return false
+	}
+	switch c := m.text[at]; class[0] {
+	case '.':
+		return true
+	case '%':
+		return inClass(c, class[1])
+	case '[':
+		return inSet(c, class)
+	default:
+		return c == class[0]
+	}
+}
+
+func inSet(c byte, set string) bool {
+	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
+	for found := false; set != ""; {
+		switch {
+		case set[0] == '%' && len(set) > 1:
+			found, set = inClass(c, set[1]), set[2:]
+		case len(set) > 2 && set[1] == '-':
+			found, set = set[0] <= c && c <= set[2], set[3:]
+		default:
+			found, set = c == set[0], set[1:]
+		}
+		if found {
+			return !negated
+		}
+	}
+	return negated
+}
+
+func inClass(c, letter byte) bool {
+	var in bool
+	switch letter | 0x20 {
+	case 'a':
+		in = isLetter(c)
+	case 'c':
+		in = c < ' ' || c == 0x7f
+	case 'd':
+		in = isDigit(c)
+	case 'l':
+		in = 'a' <= c && c <= 'z'
+	case 'p':
+		in = ' ' < c && c < 0x7f && !isLetter(c) && !isDigit(c)
+	case 's':
+		in = c == ' ' || '\t' <= c && c <= '\r'
+	case 'u':
+		in = 'A' <= c && c <= 'Z'
+	case 'w':
+		in = isLetter(c) || isDigit(c)
+	case 'x':
+		in = isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f'
+	case 'z':
+		in = c == 0
+	default:
+		return c == letter
+	}
+	return in == (letter >= 'a')
+}

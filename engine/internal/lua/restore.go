@@ -1,0 +1,192 @@
+package lua
+
+import (
+	gopher "github.com/yuin/gopher-lua"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+)
+
+type loader struct {
+	*codec.Reader
+	vm      *VM
+	objects []any
+}
+
+const damaged = "a script's state is not valid"
+
+// Restore reads what Save wrote, into an interpreter that has the same libraries.
+func (vm *VM) Restore(r *codec.Reader) {
+	vm.lastID, vm.allowance = uint32(r.Uint()), r.Below(1<<40)
+	l := loader{Reader: r, vm: vm}
+	vm.Roots, vm.json = l.tableValue(), l.tableValue()
+	for i := 0; i < len(l.objects) && r.Err() == nil; i++ {
+		l.contents(l.objects[i])
+	}
+}
+
+// earlier returns an object mentioned before, or nil.
+func (l *loader) earlier() any {
+	if number := l.Below(len(l.objects)); l.Err() == nil {
+		return l.objects[number]
+	}
+	return nil
+}
+
+func (l *loader) tableValue() *Table {
+	t, ok := l.value().(*Table)
+	if !l.Require(ok, damaged) {
+		return &Table{}
+	}
+	return t
+}
+
+func (l *loader) value() Value {
+	switch kind := l.Below(savedKinds); kind {
+	case savedNil:
+		return Nil
+	case savedBool:
+		return Bool(l.Bool())
+	case savedNumber:
+		return Number(l.Float())
+	case savedNull:
+		return null{}
+	case savedBefore:
+		return l.checked(l.earlier())
+	default:
+		number := len(l.objects)
+		l.objects = append(l.objects, nil)
+		v := l.checked(l.introduce(kind))
+		l.objects[number] = v
+		if who := identityOf(v); who != nil && who.name == "" {
+			who.id = uint32(l.Uint())
+		}
+		return v
+	}
+}
+
+func (l *loader) checked(object any) Value {
+	v, ok := object.(Value)
+	if !l.Require(ok, damaged) {
+		return Nil
+	}
+	return v
+}
+
+func (l *loader) introduce(kind int) Value {
+	switch kind {
+	case savedString:
+		return String(l.String())
+	case savedBuiltin:
+		if name := l.String(); l.vm.builtins[name] != nil && identityOf(l.vm.builtins[name]).name == name {
+			return l.vm.builtins[name]
+		}
+	case savedTable:
+		return &Table{}
+	case savedCoroutine:
+		return &coroutine{body: Nil, status: dead}
+	case savedNative:
+		if name := l.String(); l.vm.natives[name] != nil {
+			return l.vm.bind(name, Nil)
+		}
+	case savedClosure:
+		if chunk := l.chunk(); chunk != nil {
+			code := chunk.functions[l.Below(len(chunk.functions))]
+			return &Function{Env: l.vm.environment, Proto: code, Upvalues: make([]*gopher.Upvalue, code.NumUpvalues)}
+		}
+	}
+	return nil
+}
+
+func (l *loader) chunk() (chunk *Chunk) {
+	if l.Below(savedKinds) == savedBefore {
+		chunk, _ = l.earlier().(*Chunk)
+		return chunk
+	}
+	chunk, _ = Compile(l.String(), l.String())
+	l.objects = append(l.objects, chunk)
+	return chunk
+}
+
+func (l *loader) contents(object any) {
+	if v, ok := object.(Value); ok && identityOf(v) != nil && identityOf(v).name != "" {
+		return
+	}
+	switch object := object.(type) {
+	case *Table:
+		l.table(object)
+	case *coroutine:
+		if object.body = l.value(); !isNil(object.body) {
+			object.status = suspended
+		}
+	case *gopher.Upvalue:
+		object.SetValue(l.value())
+	case *Function:
+		if object.IsG {
+			annexOf(object).bound = l.value()
+			return
+		}
+		for i := range object.Proto.NumUpvalues {
+			object.Upvalues[i] = l.upvalue()
+		}
+	}
+}
+
+func (l *loader) upvalue() *gopher.Upvalue {
+	if l.Below(savedKinds) == savedBefore {
+		upvalue, ok := l.earlier().(*gopher.Upvalue)
+		l.Require(ok, damaged)
+		return upvalue
+	}
+	upvalue := closedUpvalue(Nil)
+	l.objects = append(l.objects, upvalue)
+	return upvalue
+}
+
+func (l *loader) table(t *Table) {
+	if l.Bool() {
+		t.meta = l.tableValue()
+	}
+	t.array = make([]Value, l.Count())
+	for i := range t.array {
+		t.array[i] = l.value()
+	}
+	t.nodes = make([]node, l.Count())
+	for i := range t.nodes {
+		t.nodes[i] = node{l.value(), l.value(), int32(l.Below(len(t.nodes) + 1))}
+		if n := &t.nodes[i]; isNil(n.key) {
+			l.Require(n.next == 0, damaged)
+			*n = node{}
+		}
+	}
+	t.free = int32(l.Below(len(t.nodes) + 1))
+	l.Require(l.Err() == nil && t.isSound(), damaged)
+}
+
+// isSound checks that the chains neither join nor loop, and that each key is downstream of its home.
+func (t *Table) isSound() bool {
+	if len(t.nodes)&(len(t.nodes)-1) != 0 {
+		return false
+	}
+	type place struct{ head, step int }
+	linked, places, placed := make([]bool, len(t.nodes)+1), make([]place, len(t.nodes)), 0
+	for _, n := range t.nodes {
+		if n.next > 0 && (linked[n.next] || t.nodes[n.next-1].key == nil) {
+			return false
+		}
+		linked[n.next] = true
+	}
+	for head := range t.nodes {
+		for at := head; at >= 0 && !linked[head+1]; at = int(t.nodes[at].next) - 1 {
+			places[at] = place{head, placed}
+			placed++
+		}
+	}
+	for at, n := range t.nodes {
+		if !n.isEmpty() {
+			if home := places[t.home(n.key)]; home.head != places[at].head || home.step > places[at].step {
+				return false
+			}
+		}
+	}
+	return placed == len(t.nodes)
+}

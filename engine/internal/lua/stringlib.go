@@ -1,0 +1,213 @@
+package lua
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+func stringLibrary() []Member {
+	return []Member{
+		{Name: "byte", Run: stringBytes}, {Name: "char", Run: stringOfBytes}, {Name: "dump", Run: dump},
+		{Name: "find", Run: func(vm *VM) int { return search(vm, true) }}, {Name: "format", Run: format},
+		{Name: "gfind", Run: gmatch}, {Name: "gmatch", Run: gmatch}, {Name: "gsub", Run: gsub},
+		{Name: "len", Run: func(vm *VM) int { return vm.Return(Number(len(vm.stringArg(1)))) }},
+		{Name: "lower", Run: edited(flipCase('A', 'Z'))},
+		{Name: "match", Run: func(vm *VM) int { return search(vm, false) }},
+		{Name: "rep", Run: repeat}, {Name: "reverse", Run: edited(slices.Reverse)},
+		{Name: "sub", Run: substring}, {Name: "upper", Run: edited(flipCase('a', 'z'))},
+	}
+}
+
+// copyOf keeps a small piece from holding a large string in memory.
+func (vm *VM) copyOf(piece string) Value {
+	vm.Allocate(len(piece))
+	return String(strings.Clone(piece))
+}
+
+// position turns an index that may count from the end into one from the start, or 0.
+func position(i int, s string) int {
+	if i < 0 {
+		i += len(s) + 1
+	}
+	return max(i, 0)
+}
+
+func slice(s string, first, last int) string {
+	first, last = max(position(first, s), 1), min(position(last, s), len(s))
+	if first > last {
+		return ""
+	}
+	return s[first-1 : last]
+}
+
+func substring(vm *VM) int {
+	return vm.Return(vm.copyOf(slice(vm.stringArg(1), vm.longArg(2), vm.longArgOr(3, -1))))
+}
+
+func stringBytes(vm *VM) int {
+	s, first := vm.stringArg(1), vm.longArgOr(2, 1)
+	s = slice(s, first, vm.longArgOr(3, first))
+	if !vm.fits(len(s)) {
+		vm.Fail("stack overflow (string slice too long)")
+	}
+	for i := range len(s) {
+		vm.Push(Number(s[i]))
+	}
+	return len(s)
+}
+
+func stringOfBytes(vm *VM) int {
+	out := buffer{vm: vm}
+	for i := 1; i <= vm.Args(); i++ {
+		code := vm.intArg(i)
+		vm.checkArg(0 <= code && code <= math.MaxUint8, i, "invalid value")
+		out.addByte(byte(code))
+	}
+	return vm.Return(out.value())
+}
+
+// dump has no bytecode to give, and Redis would not load any.
+func dump(vm *VM) int {
+	vm.functionArg(1)
+	return vm.Fail("unable to dump given function")
+}
+
+// edited makes a function that changes a copy of its argument.
+func edited(edit func([]byte)) Native {
+	return func(vm *VM) int {
+		out := buffer{vm: vm}
+		out.add(vm.stringArg(1))
+		vm.Work(len(out.bytes) / 16)
+		edit(out.bytes)
+		return vm.Return(out.value())
+	}
+}
+
+func flipCase(from, to byte) func([]byte) {
+	return func(text []byte) {
+		for i, c := range text {
+			if from <= c && c <= to {
+				text[i] ^= 'a' - 'A'
+			}
+		}
+	}
+}
+
+func repeat(vm *VM) int {
+	s, count := vm.stringArg(1), max(vm.intArg(2), 0)
+	vm.Allocate(len(s) * count)
+	return vm.Return(String(strings.Repeat(s, count)))
+}
+
+// search is string.find, or string.match.
+func search(vm *VM, find bool) int {
+	text, pattern := vm.stringArg(1), vm.stringArg(2)
+	start := min(max(position(vm.longArgOr(3, 1), text)-1, 0), len(text))
+	if vm.scan(pattern); find && (IsTrue(vm.Arg(4)) || !strings.ContainsAny(cString(pattern), "^$*+?.([%-")) {
+		at := strings.Index(text[start:], pattern)
+		if at < 0 {
+			vm.scan(text[start:])
+			return vm.Return(Nil)
+		}
+		vm.scan(text[:at])
+		return vm.Return(Number(start+at+1), Number(start+at+len(pattern)))
+	}
+	pattern, anchored := strings.CutPrefix(pattern, "^")
+	m := newMatcher(vm, text, pattern)
+	switch {
+	case !m.seek(start, anchored):
+		return vm.Return(Nil)
+	case find:
+		return vm.Return(Number(m.start+1), Number(m.end)) + vm.Return(m.values(false)...)
+	}
+	return vm.Return(m.values(true)...)
+}
+
+// gmatch keeps its text, pattern and position in a list, which a snapshot can hold.
+func gmatch(vm *VM) int {
+	state := vm.NewTable(3, 0)
+	copy(state.array, []Value{String(vm.stringArg(1)), String(vm.stringArg(2)), Number(0)})
+	return vm.Return(vm.bind("(iterators).gmatch", state))
+}
+
+func nextMatch(vm *VM) int {
+	state, ok := vm.bound().(*Table)
+	if !ok {
+		return 0
+	}
+	text, _ := state.At(1).(String)
+	pattern, _ := state.At(2).(String)
+	start, _ := state.At(3).(Number)
+	m := newMatcher(vm, string(text), string(pattern))
+	if !m.seek(int(max(Truncate(float64(start)), 0)), false) {
+		return 0
+	}
+	vm.SetAt(state, 3, Number(max(m.end, m.start+1)))
+	return vm.Return(m.values(true)...)
+}
+
+func gsub(vm *VM) int {
+	text := vm.stringArg(1)
+	pattern, anchored := strings.CutPrefix(vm.stringArg(2), "^")
+	with, most := vm.Arg(3), vm.intArgOr(4, len(text)+1)
+	switch with.(type) {
+	case String, Number, *Function, *Table:
+	default:
+		vm.failArg(3, "string/function/table expected")
+	}
+	if anchored {
+		most = min(most, 1)
+	}
+	m, out := newMatcher(vm, text, pattern), buffer{vm: vm}
+	count, copied := 0, 0
+	for from := 0; count < most && m.seek(from, anchored); count++ {
+		out.add(text[copied:m.start])
+		m.replace(&out, with)
+		copied, from = m.end, max(m.end, m.start+1)
+	}
+	out.add(text[copied:])
+	return vm.Return(out.value(), Number(count))
+}
+
+func (m *matcher) replace(out *buffer, with Value) {
+	var result Value
+	switch with := with.(type) {
+	case *Function:
+		out.during(func() { result = m.vm.Apply(with, m.values(true)...) })
+	case *Table:
+		out.during(func() { result = m.vm.index(with, m.value(0)) })
+	default:
+		template, _ := ToString(with)
+		m.expand(out, template)
+		return
+	}
+	text, ok := ToString(result)
+	switch {
+	case !IsTrue(result):
+		text = m.text[m.start:m.end]
+	case !ok:
+		m.vm.Fail("invalid replacement value (a " + typeName(result) + ")")
+	}
+	out.add(text)
+}
+
+func (m *matcher) expand(out *buffer, template string) {
+	for {
+		m.vm.Work(1)
+		literal, rest, found := strings.Cut(template, "%")
+		if out.add(literal); !found {
+			return
+		}
+		switch c := byteAt(rest, 0); {
+		case c == '0':
+			out.add(m.text[m.start:m.end])
+		case isDigit(c):
+			text, _ := ToString(m.value(int(c - '1')))
+			out.add(text)
+		default:
+			out.addByte(c)
+		}
+		template = rest[min(1, len(rest)):]
+	}
+}

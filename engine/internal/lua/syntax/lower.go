@@ -1,0 +1,234 @@
+package syntax
+
+// The rewrites. Some turn a construct into a call of a hook, a global that no
+// script can name, which package lua supplies. The rest spell a construct with
+// simpler ones, where gopher-lua's compiler gets the original wrong.
+
+import (
+	"slices"
+
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/kvplay/kvplay/engine/internal/num"
+)
+
+// The hooks.
+const (
+	HookConcat    = "(concat)" // (operands...)
+	HookMod       = "(mod)"    // (a, b)
+	HookPow       = "(pow)"    // (a, b)
+	HookForNumber = "(for)"    // (value, which part of the loop it is)
+	HookTable     = "(table)"  // (list items, keyed items, shape, items...)
+	HookArg       = "(arg)"    // (varargs...)
+	HookGlobals   = "(globals)"
+)
+
+// The letters of a shape, which describes a batch of a constructor's items.
+// List items after the last letter come from a call or from "...".
+const (
+	ShapeItem  = 'i'
+	ShapeKeyed = 'k'
+	ShapeMore  = '+' // the hook returns a function that takes (shape, items...) again
+)
+
+func ident(name string) ast.Expr { return &ast.IdentExpr{Value: name} }
+
+func number(n int) ast.Expr { return &ast.NumberExpr{Value: num.Format(n)} }
+
+func hook(name string, args ...ast.Expr) *ast.FuncCallExpr {
+	for _, arg := range args {
+		single(arg)
+	}
+	return &ast.FuncCallExpr{Func: ident(name), Args: args, AdjustRet: true}
+}
+
+// single cuts a call or "..." to one value.
+func single(node ast.Expr) ast.Expr {
+	switch node := node.(type) {
+	case *ast.FuncCallExpr:
+		node.AdjustRet = true
+	case *ast.Comma3Expr:
+		node.AdjustRet = true
+	}
+	return node
+}
+
+func isMultiple(node ast.Expr) bool {
+	call, isCall := node.(*ast.FuncCallExpr)
+	dots, isDots := node.(*ast.Comma3Expr)
+	return isCall && !call.AdjustRet || isDots && !dots.AdjustRet
+}
+
+func local(names []string, values ...ast.Expr) ast.Stmt {
+	return &ast.LocalAssignStmt{Names: names, Exprs: values}
+}
+
+func set(target, value ast.Expr) ast.Stmt {
+	return &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{value}}
+}
+
+func forever(body []ast.Stmt) ast.Stmt {
+	return &ast.WhileStmt{Condition: &ast.TrueExpr{}, Stmts: body}
+}
+
+func breakIf(condition ast.Expr) ast.Stmt {
+	return &ast.IfStmt{Condition: condition, Then: []ast.Stmt{&ast.BreakStmt{}}}
+}
+
+// declaration adds a spare value, without which "local f = function" would see itself.
+func declaration(names []string, values []expr) ast.Stmt {
+	list := nodes(values)
+	if len(list) == 1 {
+		if _, ok := list[0].(*ast.FunctionExpr); ok {
+			list = append(list, &ast.NilExpr{})
+		}
+	}
+	return local(names, list...)
+}
+
+// field reads global.name as one global, "global.name", which the interpreter
+// can remember when the global is a read-only library.
+func (p *parser) field(object expr, name string) expr {
+	e := p.index(object, p.text(name))
+	if object.name.Kind == "global" {
+		site := e.node.Line()
+		e.node = ident(object.name.Text + "." + name)
+		e.node.SetLine(site)
+	}
+	return e
+}
+
+func (p *parser) concat(a, b expr) expr {
+	operands := []expr{a, b}
+	if b.joined != nil {
+		operands = append(operands[:1], b.joined...)
+	}
+	e := p.operation(hook(HookConcat, nodes(operands)...), p.lastLine, operands...)
+	e.joined = operands
+	return e
+}
+
+// forNumber reads a bound of a numeric loop, which may be a string such as ARGV[1].
+func (p *parser) forNumber(part string) ast.Expr {
+	e := p.expression()
+	if _, ok := e.node.(*ast.NumberExpr); ok {
+		return e.node
+	}
+	return p.operation(hook(HookForNumber, e.node, &ast.StringExpr{Value: part}), p.lastLine, e).node
+}
+
+// iterate spells out a generic for, so that calling the iterator does not deepen Go's stack.
+func (p *parser) iterate(line int, names []string, values []expr, body []ast.Stmt) ast.Stmt {
+	const generator, state, control = "(for generator)", "(for state)", "(for control)"
+	call := &ast.FuncCallExpr{Func: ident(generator), Args: []ast.Expr{ident(state), ident(control)}}
+	if slices.Contains(names[1:], names[0]) {
+		names[0] = "(for key)" // as in "for _, _ in"
+	}
+	step := []ast.Stmt{
+		local(names, p.operation(call, line, expr{name: Name{"iterator", generator}}).node),
+		breakIf(&ast.RelationalOpExpr{Operator: "==", Lhs: ident(names[0]), Rhs: &ast.NilExpr{}}),
+		set(ident(control), ident(names[0])),
+	}
+	return &ast.DoBlockStmt{Stmts: []ast.Stmt{
+		local([]string{generator, state, control}, nodes(values)...),
+		forever(append(step, body...)),
+	}}
+}
+
+// closeOnBreak makes a loop's own block hold a captured local. Only then does
+// break close the upvalues of the blocks inside it.
+func closeOnBreak(body []ast.Stmt) []ast.Stmt {
+	const name = "(loop)"
+	capture := &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: []ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{ident(name)}}}}
+	never := &ast.IfStmt{Condition: ident(name), Then: []ast.Stmt{set(ident(name), capture)}}
+	return append([]ast.Stmt{local([]string{name}), never}, body...)
+}
+
+// withArgTable fills arg, which Lua 5.1 gives to a variadic function that never says "...".
+func withArgTable(body []ast.Stmt) []ast.Stmt {
+	call := hook(HookArg)
+	call.Args = []ast.Expr{&ast.Comma3Expr{}}
+	return append([]ast.Stmt{local([]string{"arg"}, call)}, body...)
+}
+
+// assign works out every value before it stores any, and stores from right to left.
+func (p *parser) assign(line int, targets, values []expr) ast.Stmt {
+	if len(targets) == 1 && len(values) == 1 && (targets[0].name.Kind != "local" || writesOnce(values[0].node)) {
+		return set(p.place(line, targets[0], func(e ast.Expr) ast.Expr { return e }), single(values[0].node))
+	}
+	var steps, stores []ast.Stmt
+	hold := func(e ast.Expr) ast.Expr {
+		name := "(place " + num.Format(len(steps)) + ")"
+		steps = append(steps, local([]string{name}, e))
+		return ident(name)
+	}
+	names := make([]string, len(targets))
+	for i, target := range targets {
+		names[i] = "(value " + num.Format(i) + ")"
+		stores = append(stores, set(p.place(line, target, hold), ident(names[i])))
+	}
+	slices.Reverse(stores)
+	return &ast.DoBlockStmt{Stmts: slices.Concat(steps, []ast.Stmt{local(names, nodes(values)...)}, stores)}
+}
+
+// writesOnce reports whether an expression can be compiled straight into a local that it may also read.
+func writesOnce(node ast.Expr) bool {
+	switch node.(type) {
+	case ast.ConstExpr, *ast.IdentExpr, *ast.ArithmeticOpExpr, *ast.AttrGetExpr:
+		return true
+	}
+	return false
+}
+
+// place is the left side of an assignment, with its table and key passed through hold.
+func (p *parser) place(line int, target expr, hold func(ast.Expr) ast.Expr) ast.Expr {
+	switch {
+	case target.object != nil:
+		return p.operation(&ast.AttrGetExpr{Object: hold(target.object.node), Key: hold(target.key.node)}, line, *target.object).node
+	case target.name.Kind == "global":
+		return p.operation(&ast.AttrGetExpr{Object: ident(HookGlobals), Key: &ast.StringExpr{Value: target.name.Text}}, line).node
+	}
+	return target.node
+}
+
+// table passes a constructor's items to the hook in batches, since each takes a register.
+func (p *parser) table(items []item) expr {
+	listed, keyed := 0, 0
+	for i, it := range items {
+		switch {
+		case it.key != nil:
+			keyed++
+		case i < len(items)-1 || !isMultiple(it.value.node):
+			listed++
+		}
+	}
+	batch := max(8, len(items)/(maxHeight/2))
+	e, args := expr{node: ident(HookTable)}, []ast.Expr{number(listed), number(keyed)}
+	for first := true; first || len(items) > 0; first, args = false, nil {
+		n := min(batch, len(items))
+		shape, values, height := describe(items[:n], n < len(items))
+		args = append(append(args, &ast.StringExpr{Value: shape}), values...)
+		e = p.operation(&ast.FuncCallExpr{Func: e.node, Args: args, AdjustRet: true}, p.lastLine, expr{height: max(e.height, height)})
+		items = items[n:]
+	}
+	return e
+}
+
+func describe(batch []item, more bool) (shape string, values []ast.Expr, height int) {
+	for i, it := range batch {
+		height = max(height, it.value.height)
+		switch {
+		case it.key != nil:
+			shape, values = shape+string(ShapeKeyed), append(values, it.key.node, single(it.value.node))
+			height = max(height, it.key.height)
+		case !more && i == len(batch)-1 && isMultiple(it.value.node):
+			values = append(values, it.value.node)
+		default:
+			shape, values = shape+string(ShapeItem), append(values, single(it.value.node))
+		}
+	}
+	if more {
+		shape += string(ShapeMore)
+	}
+	return shape, values, height
+}

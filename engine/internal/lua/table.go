@@ -1,0 +1,308 @@
+package lua
+
+// Scripts can see how a table is laid out: in the order of pairs and of
+// cjson.encode, and in the length of a list with holes. So tables are not
+// gopher-lua's, but follow Lua 5.1's scheme: an array for the dense integer
+// keys, and a scatter table with chains and Brent's variation for the rest.
+
+import (
+	"math"
+	"math/bits"
+
+	gopher "github.com/yuin/gopher-lua"
+)
+
+// Table is a Lua table. Its methods ignore metatables.
+type Table struct {
+	array []Value
+	nodes []node // none, or a power of two
+	meta  *Table
+	identity
+	free   int32 // every node from here on has had a key
+	locked bool
+}
+
+// node keeps its key when its value is set to nil, so that a traversal can go on from it.
+type node struct {
+	key, value Value // both are Go's nil in a node that was never used
+	next       int32 // the position of the next in its chain, plus 1
+}
+
+func (n *node) isEmpty() bool { return n.value == nil || isNil(n.value) }
+
+func (*Table) String() string { return "table" }
+
+// Type makes a Table a Value.
+func (*Table) Type() gopher.LValueType { return gopher.LTTable }
+
+const (
+	tableBytes, slotBytes, nodeBytes = 96, 24, 56 // with room for a boxed number or string header
+	maxArrayBits                     = 26
+)
+
+// NewTable returns a table with room for a list and for other keys.
+func (vm *VM) NewTable(listed, keyed int) *Table {
+	vm.Allocate(tableBytes)
+	t := &Table{}
+	if listed > 0 || keyed > 0 {
+		vm.resize(t, listed, keyed)
+	}
+	return t
+}
+
+// arrayIndex returns key as a positive integer, or 0.
+func arrayIndex(key Value) int {
+	if n, ok := key.(Number); ok && n >= 1 && n <= 1<<maxArrayBits && Number(int(n)) == n {
+		return int(n)
+	}
+	return 0
+}
+
+func hashString(s string) uint32 {
+	h := uint32(len(s))
+	for i := len(s) - 1; i >= 0; i-- {
+		h ^= h<<5 + h>>2 + uint32(s[i])
+	}
+	return h
+}
+
+// home is the node where a key's chain starts.
+func (t *Table) home(key Value) int {
+	mask := uint32(len(t.nodes) - 1)
+	switch key := key.(type) {
+	case String:
+		return int(hashString(string(key)) & mask)
+	case Number:
+		if b := math.Float64bits(float64(key)); key != 0 {
+			return int((uint32(b) + uint32(b>>32)) % (mask | 1))
+		}
+	case Bool:
+		if key {
+			return int(1 & mask)
+		}
+	default:
+		if who := identityOf(key); who != nil {
+			return int(who.id % (mask | 1))
+		}
+	}
+	return 0
+}
+
+// find returns the position of a key's node, or -1.
+func (t *Table) find(key Value) int {
+	if len(t.nodes) == 0 {
+		return -1
+	}
+	at := t.home(key)
+	for at >= 0 && t.nodes[at].key != key {
+		at = int(t.nodes[at].next) - 1
+	}
+	return at
+}
+
+// Get returns the value of a key, or Nil.
+func (t *Table) Get(key Value) Value {
+	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
+		return t.array[i-1]
+	}
+	if at := t.find(key); at >= 0 {
+		return t.nodes[at].value
+	}
+	return Nil
+}
+
+// Field is Get for a string.
+func (t *Table) Field(name string) Value {
+	if t == nil || len(t.nodes) == 0 {
+		return Nil
+	}
+	for at := int32(hashString(name) & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
+		if key, ok := t.nodes[at].key.(String); ok && string(key) == name {
+			return t.nodes[at].value
+		}
+	}
+	return Nil
+}
+
+// At is Get for an integer.
+func (t *Table) At(i int) Value {
+	switch {
+	case 0 < i && i <= len(t.array):
+		return t.array[i-1]
+	case len(t.nodes) == 0:
+		return Nil
+	}
+	return t.Get(Number(i))
+}
+
+// Set stores a value, even in a read-only table.
+func (vm *VM) Set(t *Table, key, value Value) {
+	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
+		t.array[i-1] = value
+	} else if at := t.find(key); at >= 0 {
+		t.nodes[at].value = value
+	} else {
+		vm.insert(t, key, value)
+	}
+}
+
+// SetField is Set for a string.
+func (vm *VM) SetField(t *Table, name string, value Value) { vm.Set(t, String(name), value) }
+
+// SetAt is Set for an integer.
+func (vm *VM) SetAt(t *Table, i int, value Value) {
+	if 0 < i && i <= len(t.array) {
+		t.array[i-1] = value
+	} else {
+		vm.Set(t, Number(i), value)
+	}
+}
+
+func (vm *VM) insert(t *Table, key, value Value) {
+	if n, ok := key.(Number); ok && math.IsNaN(float64(n)) {
+		vm.failHere("table index is NaN")
+	} else if isNil(key) {
+		vm.failHere("table index is nil")
+	}
+	vm.identify(key)
+	if at := t.claim(key); at >= 0 {
+		t.nodes[at].key, t.nodes[at].value = key, value
+		return
+	}
+	vm.rehash(t, key)
+	vm.Set(t, key, value)
+}
+
+// claim links a node for a new key, or returns -1 if the table is full.
+func (t *Table) claim(key Value) int {
+	if len(t.nodes) == 0 {
+		return -1
+	}
+	home := t.home(key)
+	tenant := &t.nodes[home]
+	if tenant.isEmpty() {
+		return home
+	}
+	for t.free--; t.free >= 0 && t.nodes[t.free].key != nil; {
+		t.free--
+	}
+	if t.free < 0 {
+		return -1
+	}
+	before := t.home(tenant.key)
+	if before == home {
+		t.nodes[t.free].next, tenant.next = tenant.next, t.free+1
+		return int(t.free)
+	}
+	// The tenant belongs to another chain, and makes way.
+	for int(t.nodes[before].next) != home+1 {
+		before = int(t.nodes[before].next) - 1
+	}
+	t.nodes[before].next = t.free + 1
+	t.nodes[t.free], tenant.next = *tenant, 0
+	return home
+}
+
+// rehash gives the array the largest power of two that would be more than half full.
+func (vm *VM) rehash(t *Table, newKey Value) {
+	var byBits [maxArrayBits + 1]int
+	total := 0
+	count := func(index int) {
+		if total++; index > 0 {
+			byBits[bits.Len(uint(index-1))]++
+		}
+	}
+	count(arrayIndex(newKey))
+	for i, v := range t.array {
+		if !isNil(v) {
+			count(i + 1)
+		}
+	}
+	for i := range t.nodes {
+		if !t.nodes[i].isEmpty() {
+			count(arrayIndex(t.nodes[i].key))
+		}
+	}
+	size, inArray, sum := 0, 0, 0
+	for power := 0; power <= maxArrayBits && 1<<power/2 < total; power++ {
+		if sum += byBits[power]; byBits[power] > 0 && sum > 1<<power/2 {
+			size, inArray = 1<<power, sum
+		}
+	}
+	vm.resize(t, size, total-inArray)
+}
+
+func (vm *VM) resize(t *Table, listed, keyed int) {
+	if keyed > 0 {
+		keyed = 1 << bits.Len(uint(keyed-1))
+	}
+	vm.Allocate(listed*slotBytes + keyed*nodeBytes)
+	array, nodes := t.array, t.nodes
+	t.nodes, t.free = make([]node, keyed), int32(keyed)
+	if listed != len(array) {
+		t.array = make([]Value, listed)
+		for i := copy(t.array, array); i < listed; i++ {
+			t.array[i] = Nil
+		}
+	}
+	for i := listed; i < len(array); i++ {
+		if !isNil(array[i]) {
+			vm.SetAt(t, i+1, array[i])
+		}
+	}
+	for i := len(nodes) - 1; i >= 0; i-- {
+		if !nodes[i].isEmpty() {
+			vm.Set(t, nodes[i].key, nodes[i].value)
+		}
+	}
+}
+
+// Len is the # operator: an index whose value is not nil while the next one's is.
+func (t *Table) Len() int {
+	low, high := 0, len(t.array)
+	if high == 0 || !isNil(t.array[high-1]) {
+		for low, high = high, high+1; !isNil(t.At(high)); low, high = high, high*2 {
+			if high > math.MaxInt32/2 {
+				return t.firstBorder()
+			}
+		}
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; isNil(t.At(middle)) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return low
+}
+
+func (t *Table) firstBorder() (n int) {
+	for !isNil(t.At(n + 1)) {
+		n++
+	}
+	return n
+}
+
+// Next returns the first entry from a position on, and the position after it. That is 0 past the last.
+func (t *Table) Next(position int) (key, value Value, after int) {
+	for ; position < len(t.array); position++ {
+		if !isNil(t.array[position]) {
+			return Number(position + 1), t.array[position], position + 1
+		}
+	}
+	for at := position - len(t.array); at < len(t.nodes); at++ {
+		if n := &t.nodes[at]; !n.isEmpty() {
+			return n.key, n.value, len(t.array) + at + 1
+		}
+	}
+	return Nil, Nil, 0
+}
+
+// Each visits the entries in the order of pairs.
+func (vm *VM) Each(t *Table, visit func(key, value Value)) {
+	vm.Work(1 + (len(t.array)+len(t.nodes))/4)
+	for key, value, at := t.Next(0); at > 0; key, value, at = t.Next(at) {
+		visit(key, value)
+	}
+}
