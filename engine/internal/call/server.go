@@ -51,6 +51,8 @@ type Host interface {
 type Hooks struct {
 	// Authorize refuses what a client may not run, with NOAUTH or NOPERM.
 	Authorize func(client *Client, entry *Entry, args []string, origin Origin) error
+	// Permits is Authorize for a script that only asks: it logs no refusal.
+	Permits func(client *Client, entry *Entry, args []string) bool
 	// Authenticate logs a client in, for HELLO.
 	Authenticate func(c *Call, user, password string) error
 	// ReadsAllKeys reports whether a command may also read keys that it does not name.

@@ -15,6 +15,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/hyperloglog"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
 	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
+	"github.com/kvplay/kvplay/engine/internal/commands/scripting"
 	"github.com/kvplay/kvplay/engine/internal/commands/sorting"
 )
 
@@ -35,4 +36,5 @@ var later = []*call.Family{
 	&lcs.Family,
 	&monitor.Family,
 	&sorting.Family,
+	&scripting.Family,
 }

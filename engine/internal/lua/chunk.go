@@ -31,11 +31,11 @@ func Compile(name, source string) (*Chunk, error) {
 	chunk := &Chunk{name: name, source: source}
 	body, sites, mistake := syntax.Parse(source)
 	if mistake != nil {
-		return nil, errors.New(chunk.position(mistake.Line) + mistake.Message)
+		return nil, errors.New(chunk.position(mistake.Line, quotedAtCompile) + mistake.Message)
 	}
 	main, err := gopher.Compile(body, "")
 	if err != nil { // it ran out of registers, or of reach for a jump
-		return nil, errors.New(chunk.position(sites[len(sites)-1].Line) + "function or expression too complex")
+		return nil, errors.New(chunk.position(sites[len(sites)-1].Line, quotedAtCompile) + "function or expression too complex")
 	}
 	chunk.sites = sites
 	chunk.adopt(main)
@@ -57,9 +57,11 @@ func (c *Chunk) Bytes() int {
 	return len(c.source) + len(c.functions)*perFunction + len(c.sites)*perSite
 }
 
+// How much of an unnamed chunk's first line a message quotes.
+const quotedAtCompile, quotedAtRun = 63, 43
+
 // position is how a message about a line begins.
-func (c *Chunk) position(line int) string {
-	const longest = 43
+func (c *Chunk) position(line, longest int) string {
 	name := cString(c.name)
 	if strings.HasPrefix(name, "@") || strings.HasPrefix(name, "=") {
 		name = name[1:]

@@ -38,7 +38,7 @@ func (vm *VM) locate(failure *Failure) *Failure {
 // where is the start of a message about a level of the stack.
 func (vm *VM) where(level int) string {
 	if chunk, site := vm.level(level).site(); chunk != nil {
-		return chunk.position(site.Line)
+		return chunk.position(site.Line, quotedAtRun)
 	}
 	return ""
 }

@@ -16,7 +16,7 @@ func mathLibrary() []Member {
 		{Name: "deg", Run: unary(func(x float64) float64 { return x / radiansPerDegree })},
 		{Name: "exp", Run: unary(exp)}, {Name: "floor", Run: unary(math.Floor)}, {Name: "fmod", Run: binary(math.Mod)},
 		{Name: "frexp", Run: frexp},
-		{Name: "ldexp", Run: func(vm *VM) int { return vm.Return(Number(math.Ldexp(vm.numberArg(1), vm.intArg(2)))) }},
+		{Name: "ldexp", Run: binary(func(x, twos float64) float64 { return math.Ldexp(x, int(int32(Truncate(twos)))) })},
 		{Name: "log10", Run: unary(log10)}, {Name: "log", Run: unary(log)},
 		{Name: "max", Run: extreme(1)}, {Name: "min", Run: extreme(-1)}, {Name: "modf", Run: modf}, {Name: "pow", Run: binary(pow)},
 		{Name: "rad", Run: unary(func(x float64) float64 { return x * radiansPerDegree })},

@@ -229,8 +229,8 @@ func (l *layout) previousSize(available int) int {
 func structSize(vm *VM) int {
 	size := 0
 	for l := newLayout(vm); l.next(); size += l.padding(size) + l.size {
-		vm.checkArg(l.code != 's', 1, "options 's' has no fixed size")
-		vm.checkArg(l.code != 'c' || l.size > 0, 1, "options 'c0' has no fixed size")
+		vm.checkArg(l.code != 's', 1, "option 's' has no fixed size")
+		vm.checkArg(l.code != 'c' || l.size > 0, 1, "option 'c0' has no fixed size")
 	}
 	return vm.Return(Number(size))
 }

@@ -73,6 +73,7 @@ func (us *users) put(u *user) {
 	us.all[i], us.changed = u, true
 	us.standard = us.find(call.DefaultUser)
 	us.server.Hooks.Authorize, us.server.Hooks.ReadsAllKeys = us.authorize, us.readsAllKeys
+	us.server.Hooks.Permits = us.permits
 }
 
 func (us *users) needsPassword() bool { return !us.standard.noPass || !us.standard.on }
@@ -126,6 +127,11 @@ func (us *users) authorize(client *call.Client, entry *call.Entry, args []string
 		return resp.Fault("NOPERM " + v.explain(u, object))
 	}
 	return resp.Fault("NOPERM No permissions to access a " + reasonNames[v.reason])
+}
+
+func (us *users) permits(client *call.Client, entry *call.Entry, args []string) bool {
+	u := us.find(client.User)
+	return u != nil && u.check(entry, args).reason == allowed
 }
 
 func (us *users) readsAllKeys(c *call.Call) bool {

@@ -150,7 +150,8 @@ func (s *state) checkACL(vm *lua.VM) int {
 	entry, err := s.server.Table.Resolve(args)
 	require(vm, entry != nil, "Invalid command passed to redis.acl_check_cmd()")
 	require(vm, err == nil, "Wrong number of args for redis.acl_check_cmd()")
-	return vm.Return(lua.Bool(s.server.Permits(s.run.caller.Client, entry, args)))
+	permits := s.server.Hooks.Permits // nil until a user is changed
+	return vm.Return(lua.Bool(permits == nil || permits(s.run.caller.Client, entry, args)))
 }
 
 // integerArg reads an argument leniently: what is not a number is 0.

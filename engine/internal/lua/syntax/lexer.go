@@ -168,8 +168,6 @@ func (l *lexer) long(level int, what string) string {
 		switch {
 		case l.rest == "":
 			l.failNear("unfinished long "+what, tokenEnd)
-		case level == 0 && strings.HasPrefix(l.rest, "[["):
-			l.failNear("nesting of [[...]] is deprecated", "[")
 		case isNewline(l.rest[0]):
 			l.newline()
 			value = append(value, '\n')

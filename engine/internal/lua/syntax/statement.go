@@ -12,12 +12,12 @@ func (p *parser) atBlockEnd() bool {
 
 // block reads statements in a scope of their own, which starts with the given locals.
 func (p *parser) block(locals ...string) []ast.Stmt {
-	defer p.dropLocals(len(p.function.locals))
+	defer p.function.dropLocals(len(p.function.locals))
 	p.declare(locals...)
 	return p.statements()
 }
 
-func (p *parser) dropLocals(keep int) { p.function.locals = p.function.locals[:keep] }
+func (f *function) dropLocals(keep int) { f.locals = f.locals[:keep] }
 
 func (p *parser) statements() (body []ast.Stmt) {
 	p.enter()
@@ -107,7 +107,7 @@ func (p *parser) loopBody(opener string, line int, locals ...string) []ast.Stmt 
 }
 
 func (p *parser) repeatStatement(line int) ast.Stmt {
-	defer p.dropLocals(len(p.function.locals))
+	defer p.function.dropLocals(len(p.function.locals))
 	body := p.loop(func() []ast.Stmt {
 		body := p.statements()
 		p.close("until", "repeat", line)
