@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -33,6 +34,8 @@ func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	h.release(client)
 	h.answer(client, answer)
 }
+
+func (h host) Wake(db *keyspace.DB, key string) { h.waiting.KeyChanged(db, key) }
 
 func (h host) Disconnect(client *call.Client) {
 	if h.drop(client) {

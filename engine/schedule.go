@@ -53,6 +53,7 @@ func (e *Engine) catchUp() []Output {
 		for client := e.waiting.timedOut(s.Now); client != nil; client = e.waiting.timedOut(s.Now) {
 			s.Unblock(client, client.Blocked.Timeout)
 		}
+		e.waiting.retryDue(s.Now)
 	}
 	return e.outputs
 }

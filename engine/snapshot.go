@@ -199,6 +199,7 @@ func (e *Engine) saveClients(w *codec.Writer) {
 		w.Count(int(wait.Type))
 		w.Bool(wait.AnyType)
 		w.Int(wait.Deadline)
+		w.Int(wait.RetryAt)
 		saveTimeout(w, wait.Timeout)
 	}
 }
@@ -226,7 +227,7 @@ func (e *Engine) loadClients(r *codec.Reader) {
 	for range r.Count() {
 		client, args := s.LoadClientID(r), r.Strings()
 		wait := &call.Wait{Keys: r.Strings(), Type: ds.Type(r.Below(int(ds.TypeCount))), AnyType: r.Bool(), Deadline: r.Int()}
-		wait.Timeout = loadTimeout(r)
+		wait.RetryAt, wait.Timeout = r.Int(), loadTimeout(r)
 		if !r.Require(len(args) > 0, "a blocked command is empty") {
 			return
 		}

@@ -29,6 +29,7 @@ type waitQueue struct {
 // add parks a client. One that was woken in vain keeps its place and its deadline.
 func (l *waitList) add(client *call.Client, wait *call.Wait, args []string) {
 	if client.Blocked != nil {
+		client.Blocked.RetryAt = wait.RetryAt
 		return
 	}
 	if wait.Retry != nil {
@@ -87,8 +88,23 @@ func (l *waitList) nextTimeout() int64 {
 	next := int64(keyspace.Never)
 	for _, client := range l.clients {
 		next = min(next, client.Blocked.Deadline)
+		if at := client.Blocked.RetryAt; at != 0 {
+			next = min(next, at)
+		}
 	}
 	return next
+}
+
+// retryDue readies the keys of the clients that asked to run again by now.
+func (l *waitList) retryDue(now int64) {
+	for _, client := range l.clients {
+		if wait := client.Blocked; wait.RetryAt != 0 && wait.RetryAt <= now {
+			wait.RetryAt = 0
+			for _, name := range wait.Keys {
+				l.KeyChanged(&l.space.DBs[client.DB], name)
+			}
+		}
+	}
 }
 
 // timedOut returns the first client whose deadline has come, or nil.

@@ -66,6 +66,7 @@ type Wait struct {
 	Type     ds.Type    // the command runs again when one of Keys changes and holds this type
 	AnyType  bool       // or also when it is gone or holds another, as for XREADGROUP
 	Deadline int64      // Unix milliseconds, or keyspace.Never
+	RetryAt  int64      // when to run again even if no key has changed, or 0
 	Timeout  resp.Reply // the answer at the deadline
 	Retry    []string   // the arguments to run again with; nil means the same
 }

@@ -38,6 +38,8 @@ type Host interface {
 	Send(client *Client, message resp.Reply)
 	// Unblock ends a client's wait with this answer.
 	Unblock(client *Client, answer resp.Reply)
+	// Wake runs the clients blocked on a key again, after an edit that Changed does not report.
+	Wake(db *keyspace.DB, key string)
 	// Disconnect hangs up on a client; on the running one, after its answer.
 	Disconnect(client *Client)
 	// Yield lets the engine take other events in the middle of a script. Past
