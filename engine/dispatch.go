@@ -35,7 +35,7 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	}
 	switch {
 	case err != nil:
-		e.answer(client, e.refuse(client, entry, err))
+		e.answer(client, e.refuse(client, entry, args, err))
 	case e.server.Paused() && (e.server.Pause.All || flagsOf(client, entry)&(call.Write|call.MayWrite) != 0):
 		return false
 	case client.Multi != nil && !entry.Has(call.NotQueued):
@@ -87,7 +87,7 @@ func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) er
 }
 
 // refuse counts a command that never ran, and spoils the client's transaction.
-func (e *Engine) refuse(client *call.Client, entry *call.Entry, err error) resp.Reply {
+func (e *Engine) refuse(client *call.Client, entry *call.Entry, args []string, err error) resp.Reply {
 	if client.Multi != nil {
 		client.Multi.Failed = true
 	}
@@ -95,6 +95,9 @@ func (e *Engine) refuse(client *call.Client, entry *call.Entry, err error) resp.
 		entry.Stats.Rejected++
 		if entry.Name == "exec" {
 			entry.State.(call.Releaser).Release(client)
+			if monitor := e.server.Hooks.Monitor; monitor != nil { // it ends the MULTI that MONITOR has shown
+				monitor(&call.Call{Entry: entry, Args: args, DB: &e.server.DBs[client.DB], Client: client, Server: &e.server})
+			}
 			err = resp.Fault("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(err.Error(), "ERR "))
 		}
 	}

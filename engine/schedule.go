@@ -89,7 +89,7 @@ func (e *Engine) retry(client *call.Client) {
 	entry, _ := e.server.Table.Resolve(args)
 	if err := e.admit(client, entry, args); err != nil {
 		e.release(client)
-		e.answer(client, e.refuse(client, entry, err))
+		e.answer(client, e.refuse(client, entry, args, err))
 	} else {
 		e.run(client, entry, args)
 	}

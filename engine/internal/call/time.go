@@ -70,7 +70,7 @@ const errTimeoutRange = resp.Fault("ERR timeout is out of range")
 
 // TimeoutSeconds reads a blocking command's timeout as a deadline. Zero is keyspace.Never.
 func (c *Call) TimeoutSeconds(arg string) (deadline int64, err error) {
-	seconds, ok := num.Float(arg)
+	seconds, ok := num.WideFloat(arg)
 	if !ok {
 		return 0, resp.Fault("ERR timeout is not a float or out of range")
 	}

@@ -23,7 +23,10 @@ func (w *Writer) Reset() {
 	}
 }
 
-// Uint writes an unsigned number, seven bits to a byte.
+// Uint writes an unsigned number, seven bits to a byte. Inlined into every
+// Save, it and String would add much to the download.
+//
+//go:noinline
 func (w *Writer) Uint(n uint64) {
 	for ; n >= 0x80; n >>= 7 {
 		w.buf = append(w.buf, byte(n)|0x80)
@@ -50,6 +53,8 @@ func (w *Writer) Bool(b bool) {
 func (w *Writer) Float(f float64) { w.Uint(bits.ReverseBytes64(math.Float64bits(f))) }
 
 // String writes a string of any bytes.
+//
+//go:noinline
 func (w *Writer) String(s string) {
 	w.Count(len(s))
 	w.buf = append(w.buf, s...)

@@ -68,6 +68,23 @@ func Float(s string) (float64, bool) {
 	return f, rest == "" && inRange && !math.IsNaN(f)
 }
 
+// WideFloat is Float for what Redis reads as a long double. A number that only
+// a long double holds comes back as the nearest double that is not zero.
+func WideFloat(s string) (float64, bool) {
+	f, ok := Float(s)
+	if ok || f != 0 && !math.IsInf(f, 0) {
+		return f, ok
+	}
+	const widestExponent = 4932
+	lit, rest := ScanFloat(s)
+	_, digits, _ := strings.Cut(lit.Text, "e")
+	exponent, err := strconv.Atoi(digits)
+	if err != nil || rest != "" || s[0] <= ' ' || max(exponent, -exponent) > widestExponent {
+		return 0, false
+	}
+	return math.Copysign(max(math.Abs(f), math.SmallestNonzeroFloat64), f), true
+}
+
 // LeadingFloat reads the longest double at the start of s, by the grammar of
 // C's strtod. With no number there, it returns 0 and all of s.
 func LeadingFloat(s string) (f float64, rest string, inRange bool) {

@@ -57,7 +57,7 @@ func delex(c *call.Call) resp.Reply {
 	if len(c.Args) != 4 {
 		return resp.Error(call.ErrArity(c.Name))
 	}
-	old := c.DB.Write(key)
+	old := c.DB.Read(key)
 	switch {
 	case !old.Exists():
 		return resp.Int(0)
