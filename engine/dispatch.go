@@ -28,6 +28,9 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	if e.script != nil && !e.scriptIsSlow() {
 		return false
 	}
+	if e.turnAway(client) {
+		return true
+	}
 	entry, err := e.server.Table.Resolve(args)
 	client.Last = entry
 	if err == nil {
@@ -73,6 +76,8 @@ func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) er
 		}
 	}
 	switch {
+	case s.LacksReplicas() && flagsOf(client, entry)&call.Write != 0:
+		return call.ErrNoReplicas
 	case client.Is(call.Subscribed) && client.Protocol == resp.RESP2 && !entry.Has(call.WhileSubscribed):
 		return resp.Fault("ERR Can't execute '" + entry.Name +
 			"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context")
@@ -161,7 +166,7 @@ func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, o
 			s.Stats.CountError(reply.Text())
 		}
 	}
-	e.report(c, took)
+	e.report(c, reply, took)
 	c.Args = nil
 	return reply, c.Wait
 }
@@ -186,7 +191,7 @@ func (e *Engine) isTimed(entry *call.Entry) bool {
 }
 
 // report counts a command, and passes it to MONITOR, SLOWLOG and client tracking.
-func (e *Engine) report(c *call.Call, took int64) {
+func (e *Engine) report(c *call.Call, reply resp.Reply, took int64) {
 	s := &e.server
 	c.Stats.Microseconds += took
 	if woken := c.Client.Blocked != nil; s.Hooks.Monitor != nil && !woken && !c.Has(call.SkipMonitor|call.Admin) {
@@ -195,14 +200,23 @@ func (e *Engine) report(c *call.Call, took int64) {
 	if c.Wait != nil {
 		return
 	}
-	e.count(c.Client, c.Entry)
+	e.count(c.Client, c.Entry, took)
+	if s.Hooks.Measure != nil {
+		s.Hooks.Measure(c, reply, took)
+	}
 	s.LogIfSlow(c, took)
 	if e.turn.client.Is(call.Tracking) {
 		s.Hooks.Track(c)
 	}
 }
 
-func (e *Engine) count(client *call.Client, entry *call.Entry) {
+func (e *Engine) count(client *call.Client, entry *call.Entry, took int64) {
+	if e.server.Config.LatencyTracking {
+		if entry.Stats.Durations == nil {
+			entry.Stats.Durations = new(call.Histogram)
+		}
+		entry.Stats.Durations.Add(took)
+	}
 	entry.Stats.Calls++
 	client.Commands++
 	e.server.Stats.Commands++

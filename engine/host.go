@@ -26,7 +26,7 @@ func (h host) Send(client *call.Client, message resp.Reply) {
 
 func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	entry, _ := h.server.Table.Resolve(client.Blocked.Retry)
-	h.count(client, entry)
+	h.count(client, entry, 0)
 	if answer.IsError() {
 		entry.Stats.Failed++
 		h.server.Stats.CountError(answer.Text())

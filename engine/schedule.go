@@ -31,10 +31,11 @@ func (e *Engine) Deadline() (at int64, ok bool) {
 }
 
 func (e *Engine) nextDeadline() int64 {
+	next := min(e.waiting.nextTimeout(), e.nextIdleDeadline())
 	if e.server.Paused() { // keys don't expire during a pause
-		return min(e.waiting.nextTimeout(), e.server.Pause.Until)
+		return min(next, e.server.Pause.Until)
 	}
-	return min(e.waiting.nextTimeout(), e.server.NextExpiry())
+	return min(next, e.server.NextExpiry())
 }
 
 // catchUp brings the keyspace's time up to the clock, unless a script holds it back.
@@ -54,6 +55,7 @@ func (e *Engine) catchUp() []Output {
 			s.Unblock(client, client.Blocked.Timeout)
 		}
 		e.waiting.retryDue(s.Now)
+		e.closeIdle()
 	}
 	return e.outputs
 }
@@ -125,6 +127,7 @@ func (e *Engine) hold(client *call.Client) {
 func (e *Engine) release(client *call.Client) {
 	if client.Blocked != nil {
 		e.waiting.remove(client)
+		client.Active = e.server.Now
 		e.hold(client)
 	}
 }

@@ -17,6 +17,7 @@ const (
 	ErrOverflow    = resp.Fault("ERR increment or decrement would overflow")
 	ErrNoSuchKey   = resp.Fault("ERR no such key")
 	ErrDBRange     = resp.Fault("ERR DB index is out of range")
+	ErrNoReplicas  = resp.Fault("NOREPLICAS Not enough good replicas to write.")
 	ErrMaxMemory   = resp.Fault("OOM command not allowed when used memory > 'maxmemory'.")
 )
 

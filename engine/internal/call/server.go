@@ -75,6 +75,8 @@ type Hooks struct {
 	Debug func(*Call) resp.Reply
 	// Settled follows each event, once nothing is left to run.
 	Settled func()
+	// Measure follows each command that has ended, for LATENCY and HOTKEYS.
+	Measure func(c *Call, reply resp.Reply, microseconds int64)
 	// Slow follows each command that reached slowlog-log-slower-than.
 	Slow func(c *Call, microseconds int64)
 }
@@ -99,6 +101,9 @@ type Config struct {
 	ACLAllChannels      bool // a new user may use every channel
 	ACLLogMaxLen        int64
 	TrackingMaxKeys     int64
+	Hertz               int64
+	LatencyTracking     bool
+	LatencyPercentiles  string
 	LatencyThreshold    int64 // milliseconds
 }
 
@@ -117,6 +122,9 @@ func DefaultConfig() Config {
 		MaxClients:          10000,
 		MinReplicasLag:      10,
 		ACLLogMaxLen:        128,
+		Hertz:               10,
+		LatencyTracking:     true,
+		LatencyPercentiles:  "50 99 99.9",
 		TrackingMaxKeys:     1000000,
 	}
 }
@@ -129,6 +137,9 @@ type Pause struct {
 
 // Paused reports whether CLIENT PAUSE is in force.
 func (s *Server) Paused() bool { return s.Pause.Until > s.Now }
+
+// LacksReplicas reports whether min-replicas-to-write forbids writes, as it does whenever it is in force.
+func (s *Server) LacksReplicas() bool { return s.Config.MinReplicas > 0 && s.Config.MinReplicasLag > 0 }
 
 // Client returns the open connection with that ID, or nil.
 func (s *Server) Client(id int64) *Client {
@@ -172,6 +183,8 @@ func (s *Server) Authorize(client *Client, entry *Entry, args []string, origin O
 // LogIfSlow passes a command to SLOWLOG if it took long enough.
 func (s *Server) LogIfSlow(c *Call, microseconds int64) {
 	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= microseconds && !c.Has(SkipSlowlog) {
+		slow := &c.Stats.Slow
+		*slow = SlowStats{slow.Count + 1, slow.Sum + microseconds, max(slow.Max, microseconds)}
 		s.Hooks.Slow(c, microseconds)
 	}
 }

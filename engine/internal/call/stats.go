@@ -11,6 +11,7 @@ import (
 // Stats are the counters of INFO that dispatch keeps.
 type Stats struct {
 	Connections  int64
+	Refused      int64 // connections past maxclients
 	Commands     int64
 	ErrorReplies int64
 	Traffic      Traffic
@@ -25,6 +26,13 @@ type Traffic struct {
 // CommandStats is one line of INFO commandstats.
 type CommandStats struct {
 	Calls, Microseconds, Rejected, Failed int64
+	Slow                                  SlowStats
+	Durations                             *Histogram // nil until a call is counted under latency-tracking
+}
+
+// SlowStats sums up the calls that reached the slow log, in microseconds.
+type SlowStats struct {
+	Count, Sum, Max int64
 }
 
 // CountError counts an error reply under its code.
@@ -49,17 +57,40 @@ func (s *Server) counters() []*int64 {
 	return []*int64{
 		&s.Stats.Connections, &s.Stats.Commands, &s.Stats.ErrorReplies,
 		&k.Hits, &k.Misses, &k.Changes, &k.ExpiredKeys, &k.ExpiredKeysActive, &k.ExpiredFields, &k.ExpiredFieldsActive,
-		&s.Stats.Traffic.In, &s.Stats.Traffic.Out,
+		&s.Stats.Traffic.In, &s.Stats.Traffic.Out, &s.Stats.Refused, &k.PeakBytes,
 	}
 }
 
-func (s *CommandStats) counters() []*int64 {
-	return []*int64{&s.Calls, &s.Microseconds, &s.Rejected, &s.Failed}
+// counters lists a command's numbers, with the first buckets of a histogram last.
+func (s *CommandStats) counters(buckets []int64) []*int64 {
+	list := []*int64{&s.Calls, &s.Microseconds, &s.Rejected, &s.Failed, &s.Slow.Count, &s.Slow.Sum, &s.Slow.Max}
+	for i := range buckets {
+		list = append(list, &buckets[i])
+	}
+	return list
+}
+
+func (s *CommandStats) save(w *codec.Writer) {
+	var buckets []int64
+	if s.Durations != nil {
+		buckets = s.Durations[:]
+	}
+	for len(buckets) > 0 && buckets[len(buckets)-1] == 0 {
+		buckets = buckets[:len(buckets)-1]
+	}
+	w.Ints(s.counters(buckets)...)
+}
+
+func (s *CommandStats) load(r *codec.Reader) {
+	var durations Histogram
+	if r.Ints(s.counters(durations[:])...); durations != (Histogram{}) {
+		s.Durations = &durations
+	}
 }
 
 // ResetStats is CONFIG RESETSTAT.
 func (s *Server) ResetStats() {
-	s.Stats, s.Counters = Stats{}, keyspace.Counters{Changes: s.Counters.Changes}
+	s.Stats, s.Counters = Stats{}, keyspace.Counters{Changes: s.Counters.Changes, PeakBytes: s.Counters.PeakBytes}
 	for _, entry := range s.Table.All() {
 		entry.Stats = CommandStats{}
 	}
@@ -82,7 +113,7 @@ func (s *Server) SaveStats(w *codec.Writer) {
 	for _, entry := range s.Table.All() {
 		if entry.Stats != (CommandStats{}) {
 			w.String(entry.Name)
-			w.Ints(entry.Stats.counters()...)
+			entry.Stats.save(w)
 		}
 	}
 }
@@ -99,7 +130,7 @@ func (s *Server) LoadStats(r *codec.Reader) bool {
 		if entry == nil {
 			return false
 		}
-		r.Ints(entry.Stats.counters()...)
+		entry.Stats.load(r)
 	}
 	return true
 }

@@ -7,16 +7,21 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/acl"
 	"github.com/kvplay/kvplay/engine/internal/commands/bitfield"
 	"github.com/kvplay/kvplay/engine/internal/commands/clients"
+	"github.com/kvplay/kvplay/engine/internal/commands/cluster"
 	"github.com/kvplay/kvplay/engine/internal/commands/command"
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
 	"github.com/kvplay/kvplay/engine/internal/commands/fieldttl"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
 	"github.com/kvplay/kvplay/engine/internal/commands/geo"
 	"github.com/kvplay/kvplay/engine/internal/commands/hyperloglog"
+	"github.com/kvplay/kvplay/engine/internal/commands/info"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
+	"github.com/kvplay/kvplay/engine/internal/commands/memory"
 	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
+	"github.com/kvplay/kvplay/engine/internal/commands/profile"
 	"github.com/kvplay/kvplay/engine/internal/commands/scripting"
 	"github.com/kvplay/kvplay/engine/internal/commands/sorting"
+	"github.com/kvplay/kvplay/engine/internal/commands/standalone"
 )
 
 // Full says whether this build has every command.
@@ -27,14 +32,19 @@ var later = []*call.Family{
 	&acl.Family,
 	&bitfield.Family,
 	&clients.Family,
+	&cluster.Family,
 	&command.Family,
 	&config.Family,
 	&fieldttl.Family,
 	&floats.Family,
 	&geo.Family,
 	&hyperloglog.Family,
+	&info.Family,
 	&lcs.Family,
+	&memory.Family,
 	&monitor.Family,
+	&profile.Family,
 	&sorting.Family,
 	&scripting.Family,
+	&standalone.Family,
 }

@@ -55,6 +55,7 @@ type Counters struct {
 	ExpiredKeys, ExpiredKeysActive     int64
 	ExpiredFields, ExpiredFieldsActive int64
 	Changes                            int64 // ever made; it only grows
+	PeakBytes                          int64 // the most that Used has been
 }
 
 // DB is one numbered database.

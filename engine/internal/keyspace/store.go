@@ -194,6 +194,7 @@ func (db *DB) adopt(key string, r record, at int64, volatile bool) {
 func (db *DB) charge(bytes int64) {
 	db.used += bytes
 	db.space.used += bytes
+	db.space.Counters.PeakBytes = max(db.space.Counters.PeakBytes, db.space.used)
 }
 
 // Flush empties databases.

@@ -131,7 +131,7 @@ func killFilter(c *call.Call, name, value string) (filter, error) {
 		}
 		return func(client *call.Client) bool { return client.User == value }, nil
 	case "SKIPME":
-		skip, err := either(value, "YES", "NO")
+		skip, err := call.Either(value, "NO", "YES")
 		return func(client *call.Client) bool { return !skip || client != c.Client }, err
 	case "MAXAGE":
 		if _, ok := num.Int(value); !ok {
@@ -150,7 +150,7 @@ func unblock(c *call.Call) resp.Reply {
 	var withError bool
 	if len(c.Args) == 4 {
 		var err error
-		if withError, err = either(c.Args[3], "ERROR", "TIMEOUT"); err != nil {
+		if withError, err = call.Either(c.Args[3], "TIMEOUT", "ERROR"); err != nil {
 			return resp.Fail("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR")
 		}
 	}
@@ -177,7 +177,7 @@ func pause(c *call.Call) resp.Reply {
 	all := true
 	if len(c.Args) == 4 {
 		var err error
-		if all, err = either(c.Args[3], "ALL", "WRITE"); err != nil {
+		if all, err = call.Either(c.Args[3], "WRITE", "ALL"); err != nil {
 			return resp.Fail("ERR CLIENT PAUSE mode must be WRITE or ALL")
 		}
 	}

@@ -130,18 +130,10 @@ func noEvict(c *call.Call) resp.Reply { return switchFlag(c, call.NoEvict) }
 func noTouch(c *call.Call) resp.Reply { return switchFlag(c, call.NoTouch) }
 
 func switchFlag(c *call.Call, flag call.ClientFlags) resp.Reply {
-	on, err := either(c.Args[2], "ON", "OFF")
+	on, err := call.Either(c.Args[2], "OFF", "ON")
 	if err != nil {
 		return resp.Error(err)
 	}
 	c.Client.Set(flag, on)
 	return resp.OK
-}
-
-// either reads an argument that must be one of two words.
-func either(arg, yes, no string) (bool, error) {
-	if !call.Is(arg, yes) && !call.Is(arg, no) {
-		return false, call.ErrSyntax
-	}
-	return call.Is(arg, yes), nil
 }

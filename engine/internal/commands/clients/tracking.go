@@ -37,7 +37,7 @@ func tracking(c *call.Call) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	on, err := either(c.Args[2], "ON", "OFF")
+	on, err := call.Either(c.Args[2], "OFF", "ON")
 	if err != nil {
 		return resp.Error(err)
 	}
@@ -142,7 +142,7 @@ func checkOverlap(prefix string, others []string, which string) error {
 
 func caching(c *call.Call) resp.Reply {
 	s := c.State.(*tracker).subscriptions[c.Client]
-	switch yes, err := either(c.Args[2], "YES", "NO"); {
+	switch yes, err := call.Either(c.Args[2], "NO", "YES"); {
 	case s == nil:
 		return resp.Fail("ERR CLIENT CACHING can be called only when the client is in tracking mode with OPTIN or OPTOUT mode enabled")
 	case err != nil:

@@ -45,8 +45,20 @@ var effective = []setting{
 		apply: func(c *call.Config, v string) { c.HLLSparseMaxBytes = number(v) },
 	},
 	{
+		name: "hz", initial: "10", parse: hertz, high: math.MaxInt32,
+		apply: func(c *call.Config, v string) { c.Hertz = number(v) },
+	},
+	{
 		name: "latency-monitor-threshold", initial: "0", parse: integer, high: math.MaxInt64,
 		apply: func(c *call.Config, v string) { c.LatencyThreshold = number(v) },
+	},
+	{
+		name: "latency-tracking", initial: "yes", parse: yesNo,
+		apply: func(c *call.Config, v string) { c.LatencyTracking = v == "yes" },
+	},
+	{
+		name: "latency-tracking-info-percentiles", initial: "50 99 99.9", parse: percentiles,
+		apply: func(c *call.Config, v string) { c.LatencyPercentiles = v },
 	},
 	{
 		name: "lfu-decay-time", initial: "1", parse: integer, high: math.MaxInt32,

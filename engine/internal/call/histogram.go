@@ -1,0 +1,15 @@
+package call
+
+import "math/bits"
+
+// Histogram counts calls by how long they took. Each bucket is twice as wide
+// as the one before, from a microsecond up to a second and over.
+type Histogram [21]int64
+
+// Add counts one call.
+func (h *Histogram) Add(microseconds int64) {
+	h[min(bits.Len64(uint64(microseconds)*1000>>10), len(h)-1)]++
+}
+
+// BucketNanoseconds is the time that the calls in a bucket stayed below.
+func BucketNanoseconds(bucket int) int64 { return 1 << 10 << bucket }

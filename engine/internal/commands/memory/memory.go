@@ -1,0 +1,117 @@
+package memory
+
+import (
+	"math/bits"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// usage checks SAMPLES and has no use for it, since every value keeps its own size.
+func usage(c *call.Call) resp.Reply {
+	for options := c.Args[3:]; len(options) > 0; options = options[2:] {
+		if len(options) < 2 || !call.Is(options[0], "SAMPLES") {
+			return resp.Error(call.ErrSyntax)
+		}
+		if samples, err := call.Int(options[1]); err != nil {
+			return resp.Error(err)
+		} else if samples < 0 {
+			return resp.Error(call.ErrSyntax)
+		}
+	}
+	it := c.DB.Find(c.Args[2])
+	if !it.Exists() {
+		return resp.Nil
+	}
+	return resp.Int(estimate(it))
+}
+
+// estimate follows the sizes that Redis reports: one allocation for the header
+// and the name, which also holds a short string, and others for any other value.
+func estimate(it keyspace.Item) int64 {
+	const header = 17
+	head := header + textBytes(len(it.Key()))
+	if value := it.Value(); value != nil {
+		return allocation(head) + value.Bytes()
+	}
+	switch n := len(it.View()); it.Encoding() {
+	case "int":
+		return allocation(head)
+	case "embstr":
+		return allocation(head + int64(n) + 4)
+	default:
+		return allocation(head) + allocation(textBytes(n))
+	}
+}
+
+// textBytes adds the length prefix and terminator that n bytes of text need.
+func textBytes(n int) int64 {
+	switch {
+	case n < 1<<5:
+		return int64(n) + 2
+	case n < 1<<8:
+		return int64(n) + 4
+	case n < 1<<16:
+		return int64(n) + 6
+	}
+	return int64(n) + 10
+}
+
+// allocation rounds up to an allocator's size class: four to each doubling, and at least 8 apart.
+func allocation(n int64) int64 {
+	step := int64(1) << max(bits.Len64(uint64(n-1))-3, 3)
+	return (n + step - 1) / step * step
+}
+
+func stats(c *call.Call) resp.Reply {
+	s := c.Server
+	var pairs []resp.Reply
+	add := func(name string, value resp.Reply) { pairs = append(pairs, resp.Bulk(name), value) }
+	add("peak.allocated", resp.Int(s.PeakMemory()))
+	add("total.allocated", resp.Int(s.UsedMemory()))
+	add("startup.allocated", resp.Int(call.StartupMemory))
+	for _, absent := range []string{"replication.backlog", "replica.fullsync.buffer", "clients.slaves", "cluster.links", "aof.buffer"} {
+		add(absent, resp.Int(0))
+	}
+	for i := range s.DBs {
+		if db := &s.DBs[i]; db.Len() > 0 {
+			add("db."+num.Format(i), resp.Map(resp.Bulk("overhead.hashtable.main"), resp.Int(int64(db.Len())*keyspace.KeyOverhead)))
+		}
+	}
+	add("overhead.total", resp.Int(s.UsedMemory()-s.DatasetMemory()))
+	add("keys.count", resp.Int(s.KeyCount()))
+	add("keys.bytes-per-key", resp.Int(s.Used()/max(s.KeyCount(), 1)))
+	add("dataset.bytes", resp.Int(s.DatasetMemory()))
+	add("dataset.percentage", resp.Double(call.Percent(s.DatasetMemory(), s.Used())))
+	add("peak.percentage", resp.Double(call.Percent(s.UsedMemory(), s.PeakMemory())))
+	return resp.Map(pairs...)
+}
+
+func doctor(c *call.Call) resp.Reply {
+	s := c.Server
+	var largest int64
+	report := "There are no keys, so there is nothing to report.\n"
+	for i := range s.DBs {
+		s.DBs[i].Each(func(it keyspace.Item) bool {
+			if bytes := estimate(it); bytes > largest {
+				largest = bytes
+				report = "The data takes about " + call.HumanBytes(s.Used()) + ". The largest key is '" + call.Excerpt(it.Key(), 128) +
+					"' in database " + num.Format(i) + ", at about " + call.HumanBytes(bytes) + ".\n"
+			}
+			return true
+		})
+	}
+	if limit := s.Config.MaxMemory; limit > 0 {
+		report += "The server uses " + call.HumanBytes(s.UsedMemory()) + ", and maxmemory is " + call.HumanBytes(limit) +
+			" with the policy " + s.Config.MaxMemoryPolicy + ".\n"
+	}
+	return resp.Verbatim(report + "These are kvplay's estimates. A real Redis also looks at fragmentation and client buffers.\n")
+}
+
+func purge(*call.Call) resp.Reply { return resp.OK }
+
+func allocatorStats(*call.Call) resp.Reply {
+	return resp.Verbatim("Stats not supported for the current allocator")
+}
