@@ -149,6 +149,9 @@ func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, o
 	c := &e.calls[e.depth]
 	*c = call.Call{Entry: entry, Args: args, DB: &s.DBs[client.DB], Client: client, Server: s, Origin: origin}
 	s.NoTouch = client.Is(call.NoTouch)
+	if s.Hooks.Monitor != nil && entry.Has(call.Yields) {
+		s.Hooks.Monitor(c) // a script is shown before the commands that it runs
+	}
 	errors, timed := s.Stats.ErrorReplies, e.isTimed(entry)
 	var took int64
 	if timed {

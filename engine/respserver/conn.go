@@ -27,6 +27,7 @@ const (
 type conn struct {
 	*Server
 	id       engine.ConnID
+	client   *call.Client
 	socket   net.Conn
 	tryWrite func([]byte) int
 
@@ -95,6 +96,7 @@ func (c *conn) next(input string) (rest string, more bool) {
 		return "", false
 	}
 	args, rest, err := c.parser.next(input, c.engine.Server().Config.ProtoMaxBulkLen, c.isGuest())
+	c.count(len(input)-len(rest), 0)
 	switch {
 	case err != nil:
 		c.farewell = err
@@ -114,10 +116,18 @@ func (c *conn) next(input string) (rest string, more bool) {
 	return rest, true
 }
 
+// count adds to the traffic that CLIENT LIST and INFO show.
+func (c *conn) count(in, out int) {
+	for _, traffic := range [...]*call.Traffic{&c.client.Traffic, &c.engine.Server().Stats.Traffic} {
+		traffic.In += int64(in)
+		traffic.Out += int64(out)
+	}
+}
+
 // isGuest reports whether the client has yet to give a password.
 func (c *conn) isGuest() bool {
 	server := c.engine.Server()
-	return !server.Client(int64(c.id)).Is(call.Authenticated) && server.Hooks.NeedsPassword != nil && server.Hooks.NeedsPassword()
+	return !c.client.Is(call.Authenticated) && server.Hooks.NeedsPassword != nil && server.Hooks.NeedsPassword()
 }
 
 // isHTTP spots a web page that is trying to reach this port through its visitor's browser.
@@ -158,6 +168,7 @@ func (c *conn) add(reply resp.Reply, protocol resp.Protocol) (size int) {
 	before := len(c.out)
 	c.out = resp.Append(c.out, reply, protocol)
 	c.unsent += len(c.out) - before
+	c.count(0, len(c.out)-before)
 	c.startWriter()
 	return len(c.out) - before
 }

@@ -107,6 +107,7 @@ func (s *Server) connect(socket net.Conn) *conn {
 	}
 	s.tick()
 	c := &conn{Server: s, socket: socket, tryWrite: writerFor(socket), id: s.engine.Connect(socket.RemoteAddr().String())}
+	c.client = s.engine.Server().Client(int64(c.id))
 	s.conns[c.id] = c
 	return c
 }

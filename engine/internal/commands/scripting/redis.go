@@ -138,6 +138,8 @@ func (s *state) admit(entry *call.Entry, args []string) error {
 	switch {
 	case r.flags&noWrites != 0 && entry.Has(call.Write|call.MayWrite):
 		return resp.Fault("ERR Write commands are not allowed from read-only scripts.")
+	case s.server.LacksReplicas() && entry.Has(call.Write):
+		return call.ErrNoReplicas
 	case s.server.OverMemory && entry.Has(call.DenyOOM) && !r.wrote && r.flags&allowOOM == 0:
 		return call.ErrMaxMemory // once it has written, it must be let to finish
 	}

@@ -48,6 +48,8 @@ func (s *state) execute(c *call.Call, vm *lua.VM, name string, declared flags, b
 		return resp.Error(call.ErrMaxMemory)
 	case mayWrite && readOnly:
 		return resp.Fail("ERR Can not execute a script with write flag using *_ro command.")
+	case mayWrite && s.server.LacksReplicas():
+		return resp.Error(call.ErrNoReplicas)
 	case readOnly:
 		declared |= noWrites
 	}
