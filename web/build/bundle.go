@@ -33,9 +33,6 @@ var entries = []entry{
 
 // addWorker bundles the worker as a classic script, with Go's support code first.
 func (s *site) addWorker() error {
-	if missing("web/src/runtime/worker.ts") {
-		return nil
-	}
 	support, err := goSupportScript()
 	if err != nil {
 		return err
@@ -62,7 +59,6 @@ func (s *site) addBundles() error {
 		EntryNames: "[name]-[hash]",
 		ChunkNames: "[name]-[hash]",
 	}
-	entries = slices.DeleteFunc(entries, func(e entry) bool { return missing(e.source) })
 	for _, e := range entries {
 		options.EntryPoints = append(options.EntryPoints, e.source)
 	}

@@ -17,9 +17,6 @@ const scratchDir = ".tools/build"
 // addEngines compiles the core engine, which answers first, and the full one,
 // which is fetched when a command needs it.
 func (s *site) addEngines() error {
-	if missing("wasm/engine") {
-		return nil
-	}
 	for _, engine := range []struct{ name, tags string }{{"core.wasm", "core"}, {"full.wasm", ""}} {
 		out := filepath.Join(scratchDir, engine.name)
 		compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
@@ -39,9 +36,6 @@ func (s *site) addEngines() error {
 
 // addTypes publishes the declarations of the JavaScript API beside it.
 func (s *site) addTypes() error {
-	if missing("web/src/kvplay.ts") {
-		return nil
-	}
 	tsc := exec.Command("node", "node_modules/typescript/bin/tsc", "--noCheck", "--noEmit", "false",
 		"--declaration", "--emitDeclarationOnly", "--outDir", scratchDir)
 	if _, err := output(tsc); err != nil {
@@ -71,12 +65,4 @@ func output(cmd *exec.Cmd) (string, error) {
 		return "", fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return strings.TrimSpace(string(out)), nil
-}
-
-func missing(name string) bool {
-	_, err := os.Stat(name)
-	if err != nil {
-		fmt.Println("not written yet:", name)
-	}
-	return err != nil
 }
