@@ -85,6 +85,7 @@ type Hooks struct {
 type Config struct {
 	keyspace.Settings
 	MaxMemory           int64
+	NoRDBCompression    bool
 	ProtoMaxBulkLen     int64
 	BusyReplyThreshold  int64 // milliseconds
 	SlowlogSlowerThan   int64 // microseconds

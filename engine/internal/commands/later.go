@@ -10,6 +10,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/cluster"
 	"github.com/kvplay/kvplay/engine/internal/commands/command"
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
+	"github.com/kvplay/kvplay/engine/internal/commands/dump"
 	"github.com/kvplay/kvplay/engine/internal/commands/fieldttl"
 	"github.com/kvplay/kvplay/engine/internal/commands/floats"
 	"github.com/kvplay/kvplay/engine/internal/commands/geo"
@@ -35,6 +36,7 @@ var later = []*call.Family{
 	&cluster.Family,
 	&command.Family,
 	&config.Family,
+	&dump.Family,
 	&fieldttl.Family,
 	&floats.Family,
 	&geo.Family,
@@ -44,7 +46,7 @@ var later = []*call.Family{
 	&memory.Family,
 	&monitor.Family,
 	&profile.Family,
-	&sorting.Family,
 	&scripting.Family,
+	&sorting.Family,
 	&standalone.Family,
 }

@@ -23,8 +23,11 @@ func PackedSize(s string) int {
 	default:
 		size += 5
 	}
-	return size + (bits.Len(uint(size))+6)/7
+	return size + BackLengthSize(size)
 }
+
+// BackLengthSize returns the bytes in which a listpack repeats an entry's size after it.
+func BackLengthSize(size int) int { return (bits.Len(uint(size)) + 6) / 7 }
 
 func packedIntSize(n int64) int {
 	switch width := bits.Len64(uint64(n^n>>63)) + 1; {

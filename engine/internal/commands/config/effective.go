@@ -109,6 +109,10 @@ var effective = []setting{
 		apply: func(c *call.Config, v string) { c.RequirePass = v },
 	},
 	{
+		name: "rdbcompression", initial: "yes", parse: yesNo,
+		apply: func(c *call.Config, v string) { c.NoRDBCompression = v == "no" },
+	},
+	{
 		name: "set-max-intset-entries", initial: "512", parse: integer, high: math.MaxInt64,
 		apply: func(c *call.Config, v string) { c.SetMaxIntsetEntries = number(v) },
 	},

@@ -109,7 +109,6 @@ var inert = []setting{
 	{name: "rdb-key-save-delay", initial: "0", parse: integer, low: math.MinInt32, high: math.MaxInt32, flags: hidden},
 	{name: "rdb-save-incremental-fsync", initial: "yes", parse: yesNo},
 	{name: "rdbchecksum", initial: "yes", flags: immutable},
-	{name: "rdbcompression", initial: "yes", parse: yesNo},
 	{name: "repl-backlog-size", initial: "1048576", parse: backlogSize, low: 1, high: math.MaxInt64},
 	{name: "repl-backlog-ttl", initial: "3600", parse: integer, high: math.MaxInt64},
 	{name: "repl-disable-tcp-nodelay", initial: "no", parse: yesNo},

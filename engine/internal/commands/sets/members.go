@@ -111,14 +111,7 @@ func smembers(c *call.Call) resp.Reply {
 	return whole(s)
 }
 
-func whole(s *set.Set) resp.Reply {
-	members := make([]resp.Reply, 0, s.Len())
-	s.Each(func(member string) bool {
-		members = append(members, resp.Bulk(member))
-		return true
-	})
-	return resp.Set(members...)
-}
+func whole(s *set.Set) resp.Reply { return resp.Set(resp.Bulks(s.Members())...) }
 
 func sscan(c *call.Call) resp.Reply {
 	return c.ScanValue(ds.Set, func(value ds.Value, cursor uint64, o *call.ScanOptions) (next uint64, found []resp.Reply) {

@@ -2,7 +2,6 @@ package sorting
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -64,10 +63,7 @@ func (o *options) choose(c *call.Call) ([]string, error) {
 		}
 		elements = (&options{count: -1}).slice(c.DB, it)
 	case ds.Set:
-		it.Value().(*set.Set).Each(func(member string) bool {
-			elements = append(elements, member)
-			return true
-		})
+		elements = it.Value().(*set.Set).Members()
 		if o.unsorted && (o.stores || c.Origin == call.FromScript) { // what is kept must not depend on a table's order
 			o.unsorted, o.alpha, o.by = false, true, nil
 		}
@@ -116,9 +112,9 @@ func (o *options) sorted(db *keyspace.DB, elements []string, from, to int) (_ []
 		if o.by != nil {
 			item.text, item.found = o.by.lookUp(db, element)
 		}
-		if !o.alpha {
-			score, rest, inRange := num.LeadingFloat(call.CString(item.text))
-			if item.score = score; rest != "" || !inRange || math.IsNaN(score) {
+		if !o.alpha && item.found {
+			var ok bool
+			if item.score, ok = num.Float(item.text); !ok {
 				err = resp.Fault("ERR One or more scores can't be converted into double")
 			}
 		} else if !o.stores { // Redis then compares as the C library does

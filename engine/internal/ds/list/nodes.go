@@ -44,8 +44,11 @@ func (l *List) Node(at int) (count int, plain bool) {
 	return n.count, n.plain
 }
 
-// AppendNode adds elements, at least one, as a node of their own.
+// AppendNode adds elements as a node of their own.
 func (l *List) AppendNode(elements []string, plain bool) {
+	if len(elements) == 0 {
+		return
+	}
 	n := node{count: len(elements), plain: plain}
 	for _, s := range elements {
 		n.bytes += l.add(l.Len(), s)

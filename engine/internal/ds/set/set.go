@@ -111,6 +111,16 @@ func (s *Set) Each(visit func(member string) bool) {
 	}
 }
 
+// Members returns them all, in the order of Each.
+func (s *Set) Members() []string {
+	members := make([]string, 0, s.Len())
+	s.Each(func(member string) bool {
+		members = append(members, member)
+		return true
+	})
+	return members
+}
+
 // Scan visits one page of members and returns the next cursor. A small set is one page.
 func (s *Set) Scan(cursor uint64, count int64, visit func(member string)) uint64 {
 	if s.form == Hashtable {
