@@ -36,9 +36,7 @@ func (p *parser) next(in string, maxBulk int64, guest bool) (args []string, rest
 	p.need = 0
 	for p.missing == 0 {
 		before := len(in)
-		if in == "" {
-			return nil, "", nil
-		} else if in[0] == '*' {
+		if strings.HasPrefix(in, "*") {
 			in, err = p.header(in, guest)
 		} else {
 			args, in, err = inline(in)

@@ -127,7 +127,7 @@ func (s *Server) deliver(outputs []engine.Output) {
 	var behind []*conn
 	for _, out := range outputs {
 		if c := s.conns[out.Conn]; c != nil && !c.queue(out) {
-			behind = append(behind, c)
+			c.closed, behind = true, append(behind, c)
 		}
 	}
 	for _, c := range behind { // only now: closing is an event, which ends the life of outputs

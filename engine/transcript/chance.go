@@ -49,7 +49,7 @@ func showsError(line string) bool {
 // fitsPage accepts any page of a scan, unless both pages are the whole of it.
 func fitsPage(args, want []string, reply resp.Reply) bool {
 	page := reply.Elems()
-	if len(page) != 2 {
+	if len(page) != 2 || len(args) < 2 {
 		return false
 	}
 	from := args[1]

@@ -60,3 +60,20 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+// FuzzCompare holds that any text can be compared, and that a reply fits its own printed form.
+func FuzzCompare(f *testing.F) {
+	f.Add("> HSCAN h 0\n(in any order)\n1) <any>\n...\n\n> SCAN\n0\n> TTL k\n<1..2>", "a b")
+	f.Fuzz(func(t *testing.T, text, words string) {
+		reply := resp.Array(resp.Bulk("0"), list(words))
+		for _, step := range Read(text) {
+			if lines, _ := (Comparison{}).Compare(step, reply); lines > len(step.Output) {
+				t.Errorf("%d lines of %q", lines, step.Output)
+			}
+			step.Output = Style{}.For(step.Args).Lines(reply)
+			if _, ok := (Comparison{}).Compare(step, reply); !ok && !HasPattern(step.Output) {
+				t.Errorf("%q does not fit itself", step.Output)
+			}
+		}
+	})
+}

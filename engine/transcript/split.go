@@ -12,7 +12,7 @@ import (
 
 // ErrQuotes is what redis-cli says of a line with a quote that is left open,
 // or closed in the middle of a word.
-var ErrQuotes = errors.New("Invalid argument(s)") //nolint:staticcheck // redis-cli's own words
+var ErrQuotes = errors.New("Invalid argument(s)")
 
 const (
 	blanks   = " \t\n\r\v\f"
