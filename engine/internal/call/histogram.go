@@ -11,5 +11,6 @@ func (h *Histogram) Add(microseconds int64) {
 	h[min(bits.Len64(uint64(microseconds)*1000>>10), len(h)-1)]++
 }
 
-// BucketNanoseconds is the time that the calls in a bucket stayed below.
-func BucketNanoseconds(bucket int) int64 { return 1 << 10 << bucket }
+// BucketNanoseconds is the time that the calls in a bucket stayed below. The
+// margin over a power of two gives the labels that Redis shows: 16, 33, 66, 132.
+func BucketNanoseconds(bucket int) int64 { return (1024+8)<<bucket - 1 }

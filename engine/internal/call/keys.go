@@ -19,7 +19,7 @@ func (keys Keys) Find(args []string) (found []KeyArg, ok bool) {
 		switch {
 		case spec.Counted:
 			count, isInt := num.Int(args[first])
-			if !isInt || count < 0 || count > int64(len(args)) {
+			if !isInt || count < 1 || count > int64(len(args)) {
 				return nil, false
 			}
 			first++

@@ -10,17 +10,19 @@ import (
 // lolwut draws kvplay's own picture, whatever the version: diagonals at random,
 // which join up into a maze. Numbers after the version give its columns and rows.
 func lolwut(c *call.Call) resp.Reply {
-	args := c.Args[1:]
+	args, strict := c.Args[1:], false
 	if len(args) >= 2 && call.Is(args[0], "VERSION") {
 		if _, err := call.Int(args[1]); err != nil {
 			return resp.Error(err)
 		}
-		args = args[2:]
+		args, strict = args[2:], args[1] == "5" || args[1] == "6" // the versions that take numbers in Redis
 	}
 	size := [...]int64{36, 8}
 	for i, arg := range args[:min(len(args), len(size))] {
 		if n, err := call.Int(arg); err == nil {
 			size[i] = min(max(n, 1), 200)
+		} else if strict {
+			return resp.Error(err)
 		}
 	}
 	var picture strings.Builder

@@ -40,16 +40,19 @@ type survey struct {
 func (s *survey) isActive(now int64) bool { return s != nil && now < s.end }
 
 func (s *survey) add(c *call.Call, reply resp.Reply, microseconds int64) {
+	keys, _ := c.FindKeys(c.Args)
+	if len(keys) == 0 {
+		return
+	}
 	spent := cost{cpu: microseconds}
 	if s.metrics[net] && c.Origin != call.FromScript {
 		spent[net] = int64(len(resp.Append(resp.AppendCommand(nil, c.Args...), reply, c.Client.Protocol)))
 	}
-	if c.Origin == call.Direct { // which includes what it ran
+	if c.Origin != call.FromScript { // a script's cost includes its commands'
 		s.total[cpu] += spent[cpu]
 		s.total[net] += spent[net]
 	}
-	keys, _ := c.FindKeys(c.Args)
-	if len(keys) == 0 || s.sample > 1 && c.Server.Rand.Int64N(s.sample) != 0 {
+	if s.sample > 1 && c.Server.Rand.Int64N(s.sample) != 0 {
 		return
 	}
 	for _, key := range keys {

@@ -12,6 +12,16 @@ func role(*call.Call) resp.Reply { return resp.Array(resp.Bulk("master"), resp.I
 
 func replication(*call.Call) resp.Reply { return call.Unavailable("replication") }
 
+func replicaOptions(c *call.Call) resp.Reply {
+	switch {
+	case len(c.Args) == 1: // nothing is asked
+		return resp.OK
+	case len(c.Args)%2 == 0:
+		return resp.Error(call.ErrSyntax)
+	}
+	return replication(c)
+}
+
 func replicaOf(c *call.Call) resp.Reply {
 	if call.Is(c.Args[1], "NO") && call.Is(c.Args[2], "ONE") {
 		return resp.OK

@@ -33,7 +33,7 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "FAILOVER",
 	},
 	{
-		Name: "replconf", Run: replication, Arity: -1, Flags: call.Admin | call.NoScript | call.Loading | call.Stale | call.AllowBusy, Since: "3.0.0",
+		Name: "replconf", Run: replicaOptions, Arity: -1, Flags: call.Admin | call.NoScript | call.Loading | call.Stale | call.AllowBusy, Since: "3.0.0",
 		Summary:    "Would set up a replica's link.",
 		Complexity: "O(1)", Example: "REPLCONF",
 	},
