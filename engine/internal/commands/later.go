@@ -16,6 +16,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/geo"
 	"github.com/kvplay/kvplay/engine/internal/commands/hyperloglog"
 	"github.com/kvplay/kvplay/engine/internal/commands/info"
+	"github.com/kvplay/kvplay/engine/internal/commands/internals"
 	"github.com/kvplay/kvplay/engine/internal/commands/lcs"
 	"github.com/kvplay/kvplay/engine/internal/commands/memory"
 	"github.com/kvplay/kvplay/engine/internal/commands/monitor"
@@ -42,6 +43,7 @@ var later = []*call.Family{
 	&geo.Family,
 	&hyperloglog.Family,
 	&info.Family,
+	&internals.Family,
 	&lcs.Family,
 	&memory.Family,
 	&monitor.Family,
