@@ -203,23 +203,14 @@ func (e *Engine) report(c *call.Call, reply resp.Reply, took int64) {
 	if c.Wait != nil {
 		return
 	}
-	e.count(c.Client, c.Entry, took)
-	if s.Hooks.Measure != nil {
-		s.Hooks.Measure(c, reply, took)
-	}
-	s.LogIfSlow(c, took)
+	e.count(c.Client, c.Entry)
+	s.Took(c, reply, took)
 	if e.turn.client.Is(call.Tracking) {
 		s.Hooks.Track(c)
 	}
 }
 
-func (e *Engine) count(client *call.Client, entry *call.Entry, took int64) {
-	if e.server.Config.LatencyTracking {
-		if entry.Stats.Durations == nil {
-			entry.Stats.Durations = new(call.Histogram)
-		}
-		entry.Stats.Durations.Add(took)
-	}
+func (e *Engine) count(client *call.Client, entry *call.Entry) {
 	entry.Stats.Calls++
 	client.Commands++
 	e.server.Stats.Commands++

@@ -26,7 +26,10 @@ func (h host) Send(client *call.Client, message resp.Reply) {
 
 func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	entry, _ := h.server.Table.Resolve(client.Blocked.Retry)
-	h.count(client, entry, 0)
+	h.count(client, entry)
+	if entry.Has(call.Blocking) { // waiting is not work; DEBUG SLEEP has counted its own time
+		h.server.CountDuration(entry, 0)
+	}
 	if answer.IsError() {
 		entry.Stats.Failed++
 		h.server.Stats.CountError(answer.Text())

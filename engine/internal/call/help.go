@@ -30,7 +30,7 @@ func (c *Command) Title() string { return Upper(strings.ReplaceAll(c.Name, "|", 
 // Usage is the title and syntax, without the placeholders' types.
 func (c *Command) Usage() string {
 	usage := c.Title() + " " + c.Syntax
-	for _, suffix := range []string{":int", ":float", ":key", ":pattern", ":time"} {
+	for _, suffix := range []string{":string", ":int", ":float", ":key", ":pattern", ":time"} {
 		usage = strings.ReplaceAll(usage, suffix, "")
 	}
 	return strings.TrimSuffix(usage, " ")

@@ -6,8 +6,15 @@ import "math/bits"
 // as the one before, from a microsecond up to a second and over.
 type Histogram [21]int64
 
-// Add counts one call.
-func (h *Histogram) Add(microseconds int64) {
+// CountDuration adds one call to its command's histogram.
+func (s *Server) CountDuration(entry *Entry, microseconds int64) {
+	if !s.Config.LatencyTracking {
+		return
+	}
+	if entry.Stats.Durations == nil {
+		entry.Stats.Durations = new(Histogram)
+	}
+	h := entry.Stats.Durations
 	h[min(bits.Len64(uint64(microseconds)*1000>>10), len(h)-1)]++
 }
 

@@ -181,8 +181,12 @@ func (s *Server) Authorize(client *Client, entry *Entry, args []string, origin O
 	return s.Hooks.Authorize(client, entry, args, origin)
 }
 
-// LogIfSlow passes a command to SLOWLOG if it took long enough.
-func (s *Server) LogIfSlow(c *Call, microseconds int64) {
+// Took passes a command's duration to all that follow durations: INFO, LATENCY, HOTKEYS and SLOWLOG.
+func (s *Server) Took(c *Call, reply resp.Reply, microseconds int64) {
+	s.CountDuration(c.Entry, microseconds)
+	if s.Hooks.Measure != nil {
+		s.Hooks.Measure(c, reply, microseconds)
+	}
 	if threshold := s.Config.SlowlogSlowerThan; 0 <= threshold && threshold <= microseconds && !c.Has(SkipSlowlog) {
 		slow := &c.Stats.Slow
 		*slow = SlowStats{slow.Count + 1, slow.Sum + microseconds, max(slow.Max, microseconds)}

@@ -3,6 +3,7 @@
 package commands
 
 //go:generate go run ./gen
+//go:generate go run ./gen/coverage ../../../docs/compatibility.md
 
 import (
 	"slices"

@@ -65,7 +65,7 @@ var deferred = []call.Command{
 	{Name: "cluster|getkeysinslot", Arity: 4, Syntax: "slot:int count:int"},
 	{Name: "cluster|help", Arity: 2, Syntax: ""},
 	{Name: "cluster|info", Arity: 2, Syntax: ""},
-	{Name: "cluster|keyslot", Arity: 3, Syntax: "key"},
+	{Name: "cluster|keyslot", Arity: 3, Syntax: "key:string"},
 	{Name: "cluster|links", Arity: 2, Syntax: ""},
 	{Name: "cluster|meet", Arity: -4, Syntax: "ip port:int [cluster-bus-port:int]"},
 	{Name: "cluster|migration", Arity: -4, Syntax: "<IMPORT <start-slot:int end-slot:int>...|CANCEL <ID task-id|ALL>|STATUS <[ID task-id]|[ALL]>>"},

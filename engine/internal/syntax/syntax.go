@@ -122,6 +122,8 @@ func (p *parser) word() Arg {
 	}
 	name, suffix, _ := strings.Cut(word, ":")
 	switch {
+	case suffix == "string":
+		return Arg{Type: String, Name: name}
 	case suffix == "int":
 		return Arg{Type: Integer, Name: name}
 	case suffix == "float":

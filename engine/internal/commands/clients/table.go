@@ -4,8 +4,8 @@ package clients
 
 import "github.com/kvplay/kvplay/engine/internal/call"
 
-// Family is the table of this package.
-var Family = call.Family{Name: "clients", Group: "connection", Commands: commands, NewState: newTracker}
+// Family is the table of this package. A snapshot already has a section named "clients".
+var Family = call.Family{Name: "tracking", Group: "connection", Commands: commands, NewState: newTracker}
 
 var commands = []call.Command{
 	{

@@ -114,7 +114,7 @@ var commands = []call.Command{
 	},
 	{
 		Name: "cluster|keyslot", Run: disabled, Arity: 3, Flags: call.Loading | call.Stale, Since: "3.0.0",
-		Syntax:  "key",
+		Syntax:  "key:string",
 		Summary: "Gives the slot of a key. Needs a cluster.",
 		Example: "CLUSTER KEYSLOT user:1",
 	},

@@ -97,6 +97,6 @@ func sleep(c *call.Call, arg string) resp.Reply {
 	s, until := c.Server, c.Now()+(microseconds+999)/1000
 	s.Pause = call.Pause{Until: max(until, s.Pause.Until), All: true}
 	c.Stats.Microseconds += microseconds
-	s.LogIfSlow(c, microseconds)
+	s.Took(c, resp.OK, microseconds)
 	return c.Block(call.Wait{Deadline: until, Timeout: resp.OK})
 }

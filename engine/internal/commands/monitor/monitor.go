@@ -55,7 +55,9 @@ func (f *feed) show(c *call.Call) {
 	}
 	message := resp.Simple(line.String())
 	for _, client := range f.clients {
-		f.server.Send(client, message)
+		if !client.Is(call.ReplyOff | call.SkipReply) { // these lines count as replies
+			f.server.Send(client, message)
+		}
 	}
 }
 

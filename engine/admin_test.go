@@ -1,0 +1,121 @@
+package engine_test
+
+// What a transcript can't hold, since Redis does it by chance, by its own memory
+// figures or with parts that kvplay lacks.
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// operator is one connection to a new engine.
+type operator struct {
+	*engine.Engine
+	id engine.ConnID
+}
+
+func newOperator() operator {
+	e := engine.New(engine.Options{Seed: 1, Now: 1_800_000_000_000})
+	return operator{e, e.Connect("")}
+}
+
+func (o operator) do(line string) resp.Reply { return o.Exec(o.id, strings.Fields(line)...)[0].Reply }
+
+func (o operator) infoField(name string) string {
+	_, rest, _ := strings.Cut(o.do("INFO").Text(), "\n"+name+":")
+	value, _, _ := strings.Cut(rest, "\r")
+	return value
+}
+
+func TestEvictionKeepsWhatThePolicyValues(t *testing.T) {
+	const half = 500
+	for _, c := range []struct {
+		policy, use string
+		low, high   int64 // how many of the used keys survive, of 500, when 250 of all 1000 must go
+	}{
+		{"allkeys-lru", "GET %", 480, half},
+		{"volatile-lru", "GET %", 480, half},
+		{"allkeys-lfu", "GET %", 480, half},
+		{"volatile-lfu", "GET %", 480, half},
+		{"allkeys-lrm", "SETRANGE % 0 y", 480, half},
+		{"volatile-lrm", "SETRANGE % 0 y", 480, half},
+		{"allkeys-lrm", "GET %", 330, 420},
+		{"volatile-ttl", "EXPIRE % 9000", 480, half},
+		{"allkeys-random", "PERSIST %", 330, 420},
+		{"volatile-random", "PERSIST %", half, half},
+	} {
+		o := newOperator()
+		o.do("CONFIG SET maxmemory-policy " + c.policy)
+		var used []string
+		for i := range 2 * half {
+			key := "key:" + strconv.Itoa(1000+i)
+			if o.do("SET " + key + " " + strings.Repeat("x", 1000) + " EX 5000"); i%2 == 0 {
+				used = append(used, key)
+			}
+		}
+		o.Advance(10_000)
+		for _, key := range used {
+			o.do(strings.ReplaceAll(c.use, "%", key))
+		}
+		limit := o.Server().UsedMemory() - o.Server().Used()/4
+		o.do("CONFIG SET maxmemory " + strconv.FormatInt(limit, 10))
+		if got := o.Server().UsedMemory(); got > limit || got < limit-2000 {
+			t.Errorf("%s: %d bytes are used under a limit of %d", c.policy, got, limit)
+		}
+		if kept := o.do("EXISTS " + strings.Join(used, " ")).Int(); kept < c.low || kept > c.high {
+			t.Errorf("%s kept %d keys after %s, want %d to %d", c.policy, kept, c.use, c.low, c.high)
+		}
+		if got, want := o.infoField("evicted_keys"), strconv.Itoa(2*half-int(o.do("DBSIZE").Int())); got != want {
+			t.Errorf("%s: evicted_keys is %s, want %s", c.policy, got, want)
+		}
+	}
+}
+
+func TestTimeoutClosesOnlyIdleConnections(t *testing.T) {
+	o := newOperator()
+	blocked, subscribed := o.Connect(""), o.Connect("")
+	o.Exec(blocked, "BLPOP", "list", "0")
+	o.Exec(subscribed, "SUBSCRIBE", "channel")
+	o.do("CONFIG SET timeout 5")
+	if out := o.Advance(5000); len(out) != 0 {
+		t.Fatalf("within the timeout: %+v", out)
+	}
+	if out := o.Advance(60_000); len(out) != 1 || out[0].Conn != o.id || out[0].Kind != engine.Hangup {
+		t.Fatalf("past the timeout: %+v", out)
+	}
+}
+
+func TestMaxClientsTurnsTheNewestAway(t *testing.T) {
+	o := newOperator()
+	o.do("CONFIG SET maxclients 2")
+	second, third := o.Connect(""), o.Connect("")
+	if out := o.Exec(second, "PING"); out[0].Reply.Text() != "PONG" {
+		t.Errorf("the second connection got %q", out[0].Reply.Text())
+	}
+	if out := o.Exec(third, "PING"); len(out) != 2 || out[0].Reply.Text() != "ERR max number of clients reached" || out[1].Kind != engine.Hangup {
+		t.Errorf("the third connection got %+v", out)
+	}
+	if got := o.infoField("rejected_connections"); got != "1" {
+		t.Errorf("rejected_connections is %s", got)
+	}
+}
+
+func TestWhatASandboxLacksIsRefused(t *testing.T) {
+	o := newOperator()
+	o.do("SET k v")
+	for line := range strings.SplitSeq("SAVE,BGSAVE,BGSAVE SCHEDULE,BGREWRITEAOF,SHUTDOWN NOSAVE,REPLICAOF example 1,SYNC,PSYNC ? -1,"+
+		"REPLCONF capa eof,MIGRATE example 1 k 0 0,MODULE LOAD x,json.set k $ 1,FT.SEARCH i *,TS.ADD t * 1,BF.ADD b x,TOPK.LIST t,vadd v", ",") {
+		if reply := o.do(line); !reply.IsError() || !strings.HasSuffix(reply.Text(), " is not available in kvplay") {
+			t.Errorf("%s gave %q", line, reply.Text())
+		}
+	}
+	for _, name := range []string{"", "JSON", "VADDX", "VADD VCARD", "."} {
+		if got := o.Exec(o.id, name)[0].Reply.Text(); !strings.HasPrefix(got, "ERR unknown command") {
+			t.Errorf("%q gave %q", name, got)
+		}
+	}
+}
