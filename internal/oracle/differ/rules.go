@@ -129,6 +129,8 @@ func isErratic(args []string, hashed bool) bool {
 		if has(args, "GET") && slices.ContainsFunc(digests, func(digest string) bool { return len(digest) != 16 }) {
 			return true
 		}
+	case "function|list", "function|load", "function|restore": // Redis's error repeats a line break as it is, which breaks the protocol
+		return has(args, "a\r\nb")
 	case "command|info":
 		return len(args) == 2 // which commands there are depends on the modules loaded
 	case "wait", "waitaof":

@@ -127,7 +127,10 @@ func (t *trial) onRedis(s step, ours []play.Answer) error {
 func (t *trial) compare(s step, conn string, ours []play.Answer) (*difference, error) {
 	theirs, err := t.clients.Take(conn)
 	if err != nil {
-		return nil, fmt.Errorf("reading from Redis after:\n%s%w", script(t.log), err)
+		// Redis's own bugs can break the protocol. That is shown as a difference, so that a long run goes on.
+		diff := t.differ(s, nil, resp.Fail("(not compared) reading from Redis: "+err.Error()), resp.None)
+		diff.blame = "unreadable reply from Redis: " + nameOf(unwrap(s.args))
+		return diff, nil
 	} else if len(ours)+len(theirs) == 0 {
 		return nil, nil
 	}
