@@ -46,6 +46,11 @@ func (c *Chunk) adopt(function *gopher.FunctionProto) {
 	function.Constants = append(function.Constants, &origin{chunk: c, index: len(c.functions)})
 	function.IsVarArg &^= gopher.VarArgNeedsArg // the parser provides arg
 	c.functions = append(c.functions, function)
+	for sites, pc := function.DbgSourcePositions, 1; pc < len(sites); pc++ {
+		if sites[pc] == 0 { // it cannot fail, but the script can be killed there
+			sites[pc] = sites[pc-1]
+		}
+	}
 	for _, inner := range function.FunctionPrototypes {
 		c.adopt(inner)
 	}

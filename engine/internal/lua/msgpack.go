@@ -12,8 +12,8 @@ func msgpackLibrary() []Member {
 	return []Member{
 		{Name: "pack", Run: msgpackPack},
 		{Name: "unpack", Run: func(vm *VM) int { return msgpackUnpack(vm, 0, 0) }},
-		{Name: "unpack_one", Run: func(vm *VM) int { return msgpackUnpack(vm, 1, vm.intArgOr(2, 0)) }},
-		{Name: "unpack_limit", Run: func(vm *VM) int { return msgpackUnpack(vm, vm.intArg(2), vm.intArgOr(3, 0)) }},
+		{Name: "unpack_one", Run: func(vm *VM) int { return msgpackUnpack(vm, 1, vm.longArgOr(2, 0)) }},
+		{Name: "unpack_limit", Run: func(vm *VM) int { return msgpackUnpack(vm, vm.longArg(2), vm.longArgOr(3, 0)) }},
 		{Name: "_NAME", Value: String("cmsgpack")}, {Name: "_VERSION", Value: String("lua-cmsgpack 0.4.0")},
 	}
 }

@@ -157,12 +157,12 @@ func (s *state) checkACL(vm *lua.VM) int {
 }
 
 // integerArg reads an argument leniently: what is not a number is 0.
-func integerArg(vm *lua.VM, i int) int32 {
+func integerArg(vm *lua.VM, i int) int64 {
 	n, ok := lua.ToNumber(vm.Arg(i))
 	if !ok {
 		return 0
 	}
-	return int32(lua.Truncate(n))
+	return lua.Truncate(n)
 }
 
 func (s *state) setProtocol(vm *lua.VM) int {

@@ -31,9 +31,13 @@ func (p *parser) operation(node ast.Expr, line int, operands ...expr) expr {
 	if height > maxHeight {
 		p.failTooDeep()
 	}
-	node.SetLine(len(p.sites))
-	p.sites = append(p.sites, site)
+	node.SetLine(p.addSite(site))
 	return expr{node: node, height: height + 1}
+}
+
+func (p *parser) addSite(site Site) int {
+	p.sites = append(p.sites, site)
+	return len(p.sites) - 1
 }
 
 func (p *parser) expressions() []expr {

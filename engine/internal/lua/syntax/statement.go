@@ -23,7 +23,11 @@ func (p *parser) statements() (body []ast.Stmt) {
 	p.enter()
 	for last := false; !last && !p.atBlockEnd(); p.accept(";") {
 		last = p.token.kind == "return" || p.token.kind == "break"
-		body = append(body, p.statement())
+		site := p.addSite(Site{Line: p.line})
+		statement := p.statement()
+		statement.SetLine(site)
+		statement.SetLastLine(site)
+		body = append(body, statement)
 	}
 	p.leave()
 	return body
