@@ -265,7 +265,8 @@ func (m *matcher) accepts(at int, class string) bool {
 
 func inSet(c byte, set string) bool {
 	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
-	for found := false; set != ""; {
+	for set != "" {
+		var found bool
 		switch {
 		case set[0] == '%' && len(set) > 1:
 			found, set = inClass(c, set[1]), set[2:]

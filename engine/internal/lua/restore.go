@@ -10,14 +10,16 @@ type loader struct {
 	*codec.Reader
 	vm      *VM
 	objects []any
+	room    int // for compiled code, which is much larger than its source
 }
 
 const damaged = "a script's state is not valid"
 
 // Restore reads what Save wrote, into an interpreter that has the same libraries.
-func (vm *VM) Restore(r *codec.Reader) {
-	vm.lastID, vm.allowance = uint32(r.Uint()), r.Below(1<<40)
-	l := loader{Reader: r, vm: vm}
+// The limit is the most that the host would ever let a script hold.
+func (vm *VM) Restore(r *codec.Reader, limit int64) {
+	l := loader{Reader: r, vm: vm, room: 2 * (int(limit) + smallHeap)}
+	vm.lastID, vm.allowance = uint32(r.Uint()), r.Below(l.room)
 	vm.Roots, vm.json = l.tableValue(), l.tableValue()
 	for i := 0; i < len(l.objects) && r.Err() == nil; i++ {
 		l.contents(l.objects[i])
@@ -102,7 +104,10 @@ func (l *loader) chunk() (chunk *Chunk) {
 		chunk, _ = l.earlier().(*Chunk)
 		return chunk
 	}
-	chunk, _ = Compile(l.String(), l.String())
+	if chunk, _ = Compile(l.String(), l.String()); chunk != nil {
+		l.room -= chunk.Bytes()
+		l.Require(l.room >= 0, "its scripts do not fit in the sandbox")
+	}
 	l.objects = append(l.objects, chunk)
 	return chunk
 }

@@ -42,8 +42,8 @@ func (vm *VM) Save(w *codec.Writer) {
 	s := saver{Writer: w, numbers: map[any]int{}}
 	s.value(vm.Roots)
 	s.value(vm.json)
-	for i := 0; i < len(s.objects); i++ {
-		s.contents(s.objects[i])
+	for done := 0; done != len(s.objects); done++ { // the list grows meanwhile
+		s.contents(s.objects[done])
 	}
 }
 

@@ -115,7 +115,7 @@ func (c *cache) save(w *codec.Writer) {
 	}
 }
 
-func (c *cache) load(r *codec.Reader) {
+func (c *cache) load(r *codec.Reader, limit int64) {
 	c.uses = r.Int()
 	for range r.Count() {
 		s, err := compileScript(r.String())
@@ -124,5 +124,8 @@ func (c *cache) load(r *codec.Reader) {
 		}
 		s.used = r.Int()
 		c.add(s, r.Bool())
+		if !r.Require(c.bytes <= limit, "its scripts do not fit in the sandbox") {
+			return
+		}
 	}
 }

@@ -26,7 +26,7 @@ func fcall(c *call.Call) resp.Reply {
 }
 
 func functionLoad(c *call.Call) resp.Reply {
-	p, last := keepOld, len(c.Args)-1
+	p, last := addNew, len(c.Args)-1
 	for _, option := range c.Args[2:last] {
 		if !call.Is(option, "REPLACE") {
 			return resp.Fail("ERR Unknown option given: " + call.CString(option))

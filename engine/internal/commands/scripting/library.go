@@ -89,19 +89,35 @@ type policy int
 
 const (
 	keepOld policy = iota
+	addNew         // as keepOld, but a name that is taken is refused before any code runs
 	replaceOld
 	flushOld
 )
 
 // install loads all the libraries, or none.
-func (s *state) install(codes []string, p policy) (fresh []*library, err error) {
-	vm, l := s.functionInterpreter(), &s.libraries
-	stays := func(old *library) bool {
-		return p == keepOld || p == replaceOld && !slices.ContainsFunc(fresh, func(lib *library) bool { return lib.name == old.name })
+func (s *state) install(codes []string, p policy) ([]*library, error) {
+	arrived, err := s.gather(codes, p)
+	if err != nil {
+		return nil, err
 	}
-	var arrived libraries
-	// Until they are all in, the interpreter must count them under some other key.
-	staging := vm.NewTable(0, 0)
+	l := &s.libraries
+	stays := func(old *library) bool { return p != flushOld && arrived.named(old.name) == nil }
+	for _, lib := range arrived.list {
+		if p == keepOld && l.named(lib.name) != nil {
+			return nil, resp.Fault("ERR Library " + lib.name + " already exists")
+		}
+		if err := l.clash(lib, stays); err != nil {
+			return nil, err
+		}
+	}
+	l.replace(stays, arrived.list)
+	return arrived.list, nil
+}
+
+// gather runs each library's code, and checks the new ones against each other.
+func (s *state) gather(codes []string, p policy) (*libraries, error) {
+	vm, arrived := s.functionInterpreter(), &libraries{}
+	staging := vm.NewTable(0, 0) // holds them meanwhile, so that their memory counts
 	vm.Set(vm.Roots, lua.Bool(true), staging)
 	defer vm.Set(vm.Roots, lua.Bool(true), lua.Nil)
 	for _, code := range codes {
@@ -109,7 +125,7 @@ func (s *state) install(codes []string, p policy) (fresh []*library, err error) 
 		if err != nil {
 			return nil, err
 		}
-		if arrived.named(name) != nil || p == keepOld && l.named(name) != nil {
+		if arrived.named(name) != nil || p == addNew && s.libraries.named(name) != nil {
 			return nil, resp.Fault("ERR Library '" + name + "' already exists")
 		}
 		lib := &library{name: strings.Clone(name), code: strings.Clone(code)}
@@ -121,14 +137,7 @@ func (s *state) install(codes []string, p policy) (fresh []*library, err error) 
 		}
 		arrived.add(lib)
 	}
-	fresh = arrived.list
-	for _, lib := range fresh {
-		if err := l.clash(lib, stays); err != nil {
-			return nil, err
-		}
-	}
-	l.replace(stays, fresh)
-	return fresh, nil
+	return arrived, nil
 }
 
 // clash refuses a library that has a function of one that stays.
@@ -194,8 +203,8 @@ func (l *libraries) save(w *codec.Writer) {
 	}
 }
 
-func (l *libraries) load(r *codec.Reader) {
-	l.vm.Restore(r)
+func (l *libraries) load(r *codec.Reader, limit int64) {
+	l.vm.Restore(r, limit)
 	for range r.Count() {
 		lib := &library{name: r.String(), code: r.String()}
 		for range r.Count() {

@@ -3,11 +3,13 @@ package scripting_test
 // These tests cover what a transcript cannot: limits, slices and killing.
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -227,6 +229,36 @@ func TestEvalKeepsItsLatest500Scripts(t *testing.T) {
 	if !s.do("SCRIPT", "EXISTS", loaded, first, second).Equal(resp.Array(resp.Int(1), resp.Int(1), resp.Int(0))) {
 		t.Error("the wrong script was evicted")
 	}
+}
+
+// A damaged snapshot must be refused, or else leave functions that run without a panic.
+func TestDamagedLibrariesDoNoHarm(t *testing.T) {
+	s := open(t)
+	s.do("FUNCTION", "LOAD", `#!lua name=m
+local t, f = {1, a = 2, b = 3, c = {}, d = 5, [9] = 6}
+redis.register_function('use', function()
+	f = f or {('ab'):gmatch('.'), coroutine.wrap(function() end), cjson.new().encode}
+	for i = 1, 3 do pcall(f[i], 1) t[#t + 2] = t.a t['k' .. #t] = next(t, 'b') end
+end)`)
+	s.do("FCALL", "use", "0")
+	section := stateSection(s)
+	for at := range section {
+		for _, change := range []byte{1, 0xff} {
+			damaged := slices.Clone(section)
+			damaged[at] += change
+			fresh, r := open(t), codec.NewReader(damaged)
+			if fresh.Server().Table.Find("fcall").State.Load(r); r.Err() == nil {
+				fresh.do("FCALL", "use", "0")
+				stateSection(fresh)
+			}
+		}
+	}
+}
+
+func stateSection(s *sandbox) []byte {
+	var w codec.Writer
+	s.Server().Table.Find("fcall").State.Save(&w)
+	return w.Bytes()
 }
 
 // FuzzEval holds that no source panics, and that whatever runs can be saved.

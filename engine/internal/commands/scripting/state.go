@@ -26,11 +26,12 @@ func (s *state) Random() *lua.Random { return &s.random }
 
 func (s *state) Seconds() float64 { return float64(s.server.Clock-s.server.Started) / 1000 }
 
-// Reserve counts compiled code beside a script's own memory. A little is
-// always allowed, so that a script can free a sandbox that is full.
+// freeBytes are always allowed, so that a script can free a sandbox that is full.
+const freeBytes = 1 << 20
+
+// Reserve counts the cache beside a script's own memory.
 func (s *state) Reserve(bytes int64) error {
-	const free = 1 << 20
-	if bytes += s.cache.bytes; bytes <= free {
+	if bytes += s.cache.bytes; bytes <= freeBytes {
 		return nil
 	}
 	return s.server.Reserve(bytes)
@@ -69,12 +70,12 @@ func (s *state) Save(w *codec.Writer) {
 
 func (s *state) Load(r *codec.Reader) {
 	s.random, s.evicted = lua.Random(r.Uint()), r.Int()
-	s.cache.load(r)
+	s.cache.load(r, s.server.Limit+freeBytes)
 	if r.Bool() {
-		s.evalInterpreter().Restore(r)
+		s.evalInterpreter().Restore(r, s.server.Limit)
 	}
 	if r.Bool() {
 		s.functionInterpreter()
-		s.libraries.load(r)
+		s.libraries.load(r, s.server.Limit)
 	}
 }

@@ -129,6 +129,18 @@ var commands = []call.Command{
 		Complexity: "O(N) for N functions", Example: "FUNCTION FLUSH",
 	},
 	{
+		Name: "function|dump", Run: functionDump, Arity: 2, Flags: call.NoScript, ACL: "scripting", Since: "7.0.0",
+		Summary:    "Packs every library into a payload for FUNCTION RESTORE.",
+		Complexity: "O(N) for N bytes of code", Example: "FUNCTION DUMP",
+	},
+	{
+		Name: "function|restore", Run: functionRestore, Arity: -3, Flags: call.Write | call.DenyOOM | call.NoScript, ACL: "scripting", Since: "7.0.0",
+		Tips:       "request_policy:all_shards response_policy:all_succeeded",
+		Syntax:     "serialized-value [FLUSH|APPEND|REPLACE]",
+		Summary:    "Loads all the libraries of a payload, or none.",
+		Complexity: "O(N) for N bytes of code", Example: `FUNCTION RESTORE "\x0e\x00/\xc0\x84?\\L\xb6\xab"`,
+	},
+	{
 		Name: "function|stats", Run: functionStats, Arity: 2, Flags: call.NoScript | call.AllowBusy, ACL: "scripting", Since: "7.0.0",
 		Tips:       "nondeterministic_output request_policy:all_shards response_policy:special",
 		Summary:    "Shows the running function, and counts those that are loaded.",
