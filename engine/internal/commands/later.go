@@ -24,6 +24,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/commands/scripting"
 	"github.com/kvplay/kvplay/engine/internal/commands/sorting"
 	"github.com/kvplay/kvplay/engine/internal/commands/standalone"
+	"github.com/kvplay/kvplay/engine/internal/commands/streams"
 )
 
 // Full says whether this build has every command.
@@ -51,4 +52,7 @@ var later = []*call.Family{
 	&scripting.Family,
 	&sorting.Family,
 	&standalone.Family,
+	&scripting.Family,
+	&sorting.Family,
+	&streams.Family,
 }

@@ -12,7 +12,7 @@ const PackedOverhead = 7
 // PackedSize returns the bytes that s takes in one of Redis's listpacks.
 func PackedSize(s string) int {
 	if n, ok := num.Int(s); ok {
-		return packedIntSize(n)
+		return PackedIntSize(n)
 	}
 	size := len(s)
 	switch {
@@ -29,7 +29,8 @@ func PackedSize(s string) int {
 // BackLengthSize returns the bytes in which a listpack repeats an entry's size after it.
 func BackLengthSize(size int) int { return (bits.Len(uint(size)) + 6) / 7 }
 
-func packedIntSize(n int64) int {
+// PackedIntSize is PackedSize for an integer.
+func PackedIntSize(n int64) int {
 	switch width := bits.Len64(uint64(n^n>>63)) + 1; {
 	case 0 <= n && n < 1<<7:
 		return 2

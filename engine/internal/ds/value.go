@@ -43,6 +43,13 @@ type Value interface {
 // Loader reads back what a Value of one type saved, and validates it.
 type Loader func(r *codec.Reader) Value
 
+// Reload clones a value by saving and loading it, for types whose parts point at each other.
+func Reload(v Value, load Loader) Value {
+	var w codec.Writer
+	v.Save(&w)
+	return load(codec.NewReader(w.Bytes()))
+}
+
 // FieldExpirer is a hash, whose fields can have deadlines of their own.
 type FieldExpirer interface {
 	// NextExpiry returns the earliest deadline, in Unix milliseconds.

@@ -3,6 +3,7 @@
 package float80
 
 import (
+	"math"
 	"math/big"
 	"strings"
 
@@ -32,6 +33,9 @@ func Parse(s string) (f *Float, ok bool) {
 	}
 	f = &Float{}
 	if lit.Zero {
+		if s[0] == '-' {
+			f = f.Neg()
+		}
 		return f, true
 	}
 	// Parsing rounds more than once, so it gets spare bits and one last rounding.
@@ -77,4 +81,15 @@ func (f *Float) String() string {
 		return "0"
 	}
 	return s
+}
+
+// Significant prints 17 significant digits, with an exponent where C's %g has one.
+func (f *Float) Significant() string {
+	return strings.ToLower(strings.TrimPrefix(f.big.Text('g', 17), "+"))
+}
+
+// Int64 drops the fraction, and reports whether f lies within the range of an int64.
+func (f *Float) Int64() (n int64, ok bool) {
+	n, accuracy := f.big.Int64()
+	return n, accuracy == big.Exact || n != math.MinInt64 && n != math.MaxInt64
 }

@@ -1,0 +1,169 @@
+package streams
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds/stream"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// claim is one run of XCLAIM or XAUTOCLAIM.
+type claim struct {
+	*call.Call
+	s  *stream.Stream
+	g  *stream.Group
+	to *stream.Consumer
+
+	minIdle       int64
+	time          int64 // to record as the last delivery
+	retryCount    int64 // negative to count as usual
+	force, justID bool
+	lastID        stream.ID
+
+	taken, gone []resp.Reply
+}
+
+func newClaim(c *call.Call) *claim { return &claim{Call: c, time: c.Now(), retryCount: -1} }
+
+func xclaim(c *call.Call) resp.Reply {
+	k := newClaim(c)
+	ids, err := k.parse()
+	if err != nil {
+		return resp.Error(err)
+	}
+	k.to = visit(c, c.Args[1], k.g, c.Args[3])
+	wasEmpty := k.g.List().Len() == 0
+	for _, id := range ids {
+		if p := k.g.Pending(id); p != nil {
+			k.take(p)
+		} else if k.force && k.s.Get(id) != nil {
+			k.take(&stream.Pending{ID: id, Deliveries: 1})
+		}
+	}
+	changes := len(k.taken) + len(k.gone)
+	if k.g.LastID.Before(k.lastID) {
+		k.g.LastID, changes = k.lastID, max(changes, 1)
+	}
+	edited(c, c.Args[1], "", changes)
+	if wasEmpty && k.taken != nil {
+		c.Server.Wake(c.DB, c.Args[1]) // a reader blocked with CLAIM now has a time to wait for
+	}
+	return resp.Array(k.taken...)
+}
+
+// parse reads the arguments of XCLAIM, whose options begin at the first that is not an ID.
+func (k *claim) parse() (ids []stream.ID, err error) {
+	if k.s, k.g, err = findGroup(k.Call, read); err != nil {
+		return nil, err
+	}
+	if k.minIdle, err = anyInt(k.Args[4], "ERR Invalid min-idle-time argument for XCLAIM"); err != nil {
+		return nil, err
+	}
+	args := k.Args[5:]
+	for ; len(args) > 0; args = args[1:] {
+		id, notID := parseID(args[0])
+		if notID != nil {
+			break
+		}
+		ids = append(ids, id)
+	}
+	for used := 0; len(args) > 0 && err == nil; args = args[used:] {
+		used, err = k.option(args)
+	}
+	if k.time < 0 || k.time > k.Now() {
+		k.time = k.Now()
+	}
+	return ids, err
+}
+
+func (k *claim) option(args []string) (used int, err error) {
+	option := call.Upper(args[0])
+	notInt := resp.Fault("ERR Invalid " + option + " option argument for XCLAIM")
+	switch hasValue := len(args) > 1; {
+	case option == "FORCE":
+		k.force = true
+		return 1, nil
+	case option == "JUSTID":
+		k.justID = true
+		return 1, nil
+	case option == "IDLE" && hasValue:
+		k.time, err = anyInt(args[1], notInt)
+		k.time = k.Now() - k.time
+	case option == "TIME" && hasValue:
+		k.time, err = anyInt(args[1], notInt)
+	case option == "RETRYCOUNT" && hasValue:
+		k.retryCount, err = anyInt(args[1], notInt)
+	case option == "LASTID" && hasValue:
+		k.lastID, err = parseID(args[1])
+	default:
+		return 0, resp.Fault("ERR Unrecognized XCLAIM option '" + call.CString(args[0]) + "'")
+	}
+	return 2, err
+}
+
+// take claims a pending entry if it has been idle for long enough, or forgets it if it was deleted.
+func (k *claim) take(p *stream.Pending) {
+	pairs := k.s.Get(p.ID)
+	if pairs == nil {
+		k.g.Ack(p.ID)
+		k.gone = append(k.gone, idReply(p.ID))
+		return
+	}
+	if p.Owner != nil && k.Now()-p.Time < k.minIdle {
+		return
+	}
+	deliveries, shown := p.Deliveries, idReply(p.ID)
+	if !k.justID {
+		deliveries, shown = p.Redelivered(), entryReply(p.ID, pairs)
+	}
+	if k.retryCount >= 0 {
+		deliveries = k.retryCount
+	}
+	k.g.Assign(p.ID, k.to, k.time, deliveries)
+	k.to.Active, k.taken = k.Now(), append(k.taken, shown)
+}
+
+func xautoclaim(c *call.Call) resp.Reply {
+	const attemptsEach = 10
+	k := newClaim(c)
+	start, count, err := k.parseAuto()
+	if err != nil {
+		return resp.Error(err)
+	}
+	k.to = visit(c, c.Args[1], k.g, c.Args[3])
+	cursor, p, ok := k.g.List().Ceiling(start)
+	for attempts := count * attemptsEach; ok && attempts > 0 && int64(len(k.taken)+len(k.gone)) < count; attempts-- {
+		k.take(p)
+		if cursor, ok = cursor.Next(); ok {
+			cursor, p, ok = k.g.List().Ceiling(cursor)
+		}
+	}
+	edited(c, c.Args[1], "", len(k.taken)+len(k.gone))
+	return resp.Array(idReply(cursor), resp.Array(k.taken...), resp.Array(k.gone...))
+}
+
+func (k *claim) parseAuto() (start stream.ID, count int64, err error) {
+	const errCount, mostCount = resp.Fault("ERR COUNT must be > 0"), math.MaxInt64 / 16
+	var notFound error // it loses to errors in the arguments
+	k.s, k.g, notFound = findGroup(k.Call, read)
+	if k.minIdle, err = anyInt(k.Args[4], "ERR Invalid min-idle-time argument for XAUTOCLAIM"); err == nil {
+		start, err = parseStart(k.Args[5])
+	}
+	count = 100
+	for args := k.Args[6:]; len(args) > 0 && err == nil; args = args[1:] {
+		switch option := call.Upper(args[0]); {
+		case option == "JUSTID":
+			k.justID = true
+		case option == "COUNT" && len(args) > 1:
+			args = args[1:]
+			if count, err = call.IntAtLeast(args[0], 1, errCount); count > mostCount {
+				err = errCount
+			}
+		default:
+			err = call.ErrSyntax
+		}
+	}
+	return start, count, cmp.Or(err, notFound)
+}
