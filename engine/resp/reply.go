@@ -7,6 +7,7 @@ package resp
 
 import (
 	"math"
+	"strconv"
 	"unsafe"
 )
 
@@ -75,6 +76,14 @@ func Error(err error) Reply { return Fail(err.Error()) }
 
 // Int is an integer.
 func Int[N ~int | ~int64](n N) Reply { return Reply{kind: KindInt, n: int64(n)} }
+
+// Uint is an integer, or a big number if it is too large for one.
+func Uint(n uint64) Reply {
+	if n > math.MaxInt64 {
+		return BigNumber(strconv.FormatUint(n, 10))
+	}
+	return Int(int64(n))
+}
 
 // Flag is the integer 1 or 0, which is how most commands say yes or no.
 func Flag(yes bool) Reply {

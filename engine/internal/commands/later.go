@@ -5,6 +5,7 @@ package commands
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/commands/acl"
+	"github.com/kvplay/kvplay/engine/internal/commands/arrays"
 	"github.com/kvplay/kvplay/engine/internal/commands/bitfield"
 	"github.com/kvplay/kvplay/engine/internal/commands/clients"
 	"github.com/kvplay/kvplay/engine/internal/commands/cluster"
@@ -33,6 +34,7 @@ const Full = true
 // later are large or seldom used. The browser loads them when a command first needs one.
 var later = []*call.Family{
 	&acl.Family,
+	&arrays.Family,
 	&bitfield.Family,
 	&clients.Family,
 	&cluster.Family,
@@ -52,7 +54,5 @@ var later = []*call.Family{
 	&scripting.Family,
 	&sorting.Family,
 	&standalone.Family,
-	&scripting.Family,
-	&sorting.Family,
 	&streams.Family,
 }

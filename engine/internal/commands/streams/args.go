@@ -94,11 +94,11 @@ func natural(arg string, negative resp.Fault) (int64, error) {
 }
 
 // cutIDs reads what follows IDS: a count, and that many arguments.
-func cutIDs(args []string, badCount, tooFew resp.Fault) (ids, rest []string, err error) {
+func cutIDs(args []string, most int64, badCount, tooFew resp.Fault) (ids, rest []string, err error) {
 	n, err := call.IntAtLeast(args[0], 1, badCount)
 	switch args = args[1:]; {
-	case err != nil:
-		return nil, nil, err
+	case err != nil || n > most:
+		return nil, nil, badCount
 	case n > int64(len(args)):
 		return nil, nil, tooFew
 	}

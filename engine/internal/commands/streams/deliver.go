@@ -19,6 +19,7 @@ func (r *reading) serveGroup(key string, s *stream.Stream, after stream.ID) (fou
 	d := delivery{reading: r, s: s, g: s.Group(r.group)}
 	d.to = visit(r.Call, key, d.g, r.consumer)
 	if after != undelivered {
+		r.claims = false // for the streams after this one too, as in Redis
 		d.history(after)
 		edited(r.Call, key, "", 0)
 		return d.found, true
