@@ -56,33 +56,42 @@ func Add(a, b int64) (int64, bool) {
 func Format[N ~int | ~int64](n N) string { return strconv.FormatInt(int64(n), 10) }
 
 // Float reads a whole string as a double. It refuses NaN, leading spaces, and
-// numbers too large or too small to hold.
+// numbers too large or too small to hold. Redis overlooks the range when it can
+// take a short cut, so 9e308 is infinity although 1e309 is refused.
 func Float(s string) (float64, bool) {
 	if n, ok := Int(s); ok {
 		return float64(n), true
 	}
-	if s == "" || strings.IndexByte(spaces, s[0]) >= 0 {
-		return 0, false
+	f, lit, inRange := wholeFloat(s)
+	if !inRange {
+		digits, power := lit.scale()
+		inRange = 0 < digits && digits <= 19 && -342 <= power && power <= 308
 	}
-	f, rest, inRange := LeadingFloat(s)
-	return f, rest == "" && inRange && !math.IsNaN(f)
+	return f, inRange
 }
 
-// WideFloat is Float for what Redis reads as a long double. A number that only
-// a long double holds comes back as the nearest double that is not zero.
+// WideFloat is Float for what Redis reads as a long double, of which only the
+// size matters. Past a double's range it gives infinity, or the least above zero.
 func WideFloat(s string) (float64, bool) {
-	f, ok := Float(s)
-	if ok || f != 0 && !math.IsInf(f, 0) {
-		return f, ok
+	f, lit, inRange := wholeFloat(s)
+	if inRange {
+		return f, true
 	}
-	const widestExponent = 4932
+	if f == 0 {
+		f = math.Copysign(math.SmallestNonzeroFloat64, f)
+	}
+	digits, power := lit.scale()
+	return f, digits > 0 && -4950 < digits+power && digits+power <= 4932
+}
+
+// wholeFloat gives an empty Literal unless all of s is one number.
+func wholeFloat(s string) (f float64, lit Literal, inRange bool) {
 	lit, rest := ScanFloat(s)
-	_, digits, _ := strings.Cut(lit.Text, "e")
-	exponent, err := strconv.Atoi(digits)
-	if err != nil || rest != "" || s[0] <= ' ' || max(exponent, -exponent) > widestExponent {
-		return 0, false
+	if lit.Text == "" || lit.Text == "NaN" || rest != "" || strings.IndexByte(spaces, s[0]) >= 0 {
+		return 0, Literal{}, false
 	}
-	return math.Copysign(max(math.Abs(f), math.SmallestNonzeroFloat64), f), true
+	f, inRange = lit.value()
+	return f, lit, inRange
 }
 
 // LeadingFloat reads the longest double at the start of s, by the grammar of
@@ -92,6 +101,6 @@ func LeadingFloat(s string) (f float64, rest string, inRange bool) {
 	if lit.Text == "" {
 		return 0, s, true
 	}
-	f, err := strconv.ParseFloat(lit.Text, 64)
-	return f, rest, err == nil && (f != 0 || lit.Zero)
+	f, inRange = lit.value()
+	return f, rest, inRange
 }

@@ -1,6 +1,9 @@
 package num
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 const spaces = " \t\n\v\f\r"
 
@@ -8,6 +11,22 @@ const spaces = " \t\n\v\f\r"
 type Literal struct {
 	Text string // in Go's syntax, or "Inf", "-Inf" or "NaN"; empty if there was none
 	Zero bool   // every digit before the exponent is 0
+}
+
+func (lit Literal) value() (f float64, inRange bool) {
+	f, err := strconv.ParseFloat(lit.Text, 64)
+	return f, err == nil && (f != 0 || lit.Zero)
+}
+
+// scale describes a decimal literal as a whole number of so many digits, times a power of ten. Any other has none.
+func (lit Literal) scale() (digits, power int) {
+	mantissa, exponent, _ := strings.Cut(lit.Text, "e")
+	n, err := strconv.ParseInt(exponent, 10, 32)
+	if err != nil {
+		return 0, 0
+	}
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	return len(strings.TrimLeft(whole+fraction, "+-0")), int(n) - len(fraction)
 }
 
 // ScanFloat cuts a C floating-point literal, decimal or hexadecimal, off the start of s.
