@@ -1,4 +1,4 @@
-import { enter, outputs, prompt, run } from "./harness/console.js";
+import { button, enter, outputs, prompt, run } from "./harness/console.js";
 import { expect, test } from "./harness/index.js";
 
 test.beforeEach(({ page }) => page.goto("/"));
@@ -91,4 +91,15 @@ test("Tab does not trap the keyboard", async ({ page }) => {
   await prompt(page).fill("GET");
   await press(page, "Escape", "Tab");
   await expect(prompt(page)).not.toBeFocused();
+});
+
+test("Ctrl-L clears the screen and loses nothing", async ({ page }) => {
+  await run(page, "INCR n", "(integer) 1");
+  await press(page, "Control+l");
+  await run(page, "INCR n", "(integer) 2");
+  await expect(outputs(page)).toHaveCount(1);
+  await enter(page, "clear");
+  await expect(outputs(page)).toHaveCount(0);
+  await button(page, "Show earlier output").click();
+  await expect(outputs(page)).toHaveText(["(integer) 1", "(integer) 2"]);
 });

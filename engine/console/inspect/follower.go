@@ -22,8 +22,8 @@ type note struct {
 
 // A mark is what the last command, or time since then, did to a key.
 type mark struct {
-	note
-	existed bool
+	key              string
+	created, removed bool
 }
 
 type follower struct {
@@ -109,12 +109,12 @@ func sortedKeys(db *keyspace.DB) []string {
 func (f *follower) mark(n note, existed bool) {
 	for i := range f.marks {
 		if f.marks[i].key == n.key {
-			f.marks[i].note = n
+			f.marks[i].removed = !n.exists
 			return
 		}
 	}
-	if len(f.marks) < maxNotes {
-		f.marks = append(f.marks, mark{n, existed})
+	if len(f.marks) < maxNotes && (existed || n.exists) {
+		f.marks = append(f.marks, mark{key: n.key, created: !existed, removed: !n.exists})
 	}
 }
 
@@ -144,7 +144,7 @@ func (f *follower) markOf(name string, isFolder bool, count int) string {
 	for _, m := range f.marks {
 		if m.key == name && !isFolder || isFolder && strings.HasPrefix(m.key, name) {
 			touched++
-			if m.exists && !m.existed {
+			if m.created && !m.removed {
 				created++
 			}
 		}
@@ -163,7 +163,7 @@ func (f *follower) removed() string {
 	const most = 10
 	var names []string
 	for _, m := range f.marks {
-		if m.existed && !m.exists {
+		if m.removed {
 			names = append(names, label(m.key))
 		}
 		if len(names) > most {

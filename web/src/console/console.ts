@@ -42,6 +42,7 @@ export class ConsoleElement extends HTMLElement {
       {
         submit: (text) => this.run(text),
         interrupt: () => this.#interrupt(),
+        clear: () => this.#log.clear(),
         // The first reply must not wait behind advice on lines that are long gone.
         advise: async (line) => (view.sandbox.state.loading.phase === "ready" ? view.sandbox.look("assist", [line], this.connection) : null),
         offered: () => this.#log.offer()?.querySelector("code")?.textContent ?? undefined,

@@ -10,6 +10,7 @@ import type { Words } from "./words";
 export interface Owner {
   submit(text: string): void;
   interrupt(): void;
+  clear(): void;
   advise(line: string): Promise<Value>;
   /** The line that a hint is offering, if any. */
   offered(): string | undefined;
@@ -38,6 +39,7 @@ export class Editor {
     "Ctrl-n": () => this.recall(1),
     "Ctrl-r": () => this.#search(this.#query ?? "", true),
     "Ctrl-c": () => this.#interrupt(),
+    "Ctrl-l": () => this.#clear(),
   };
 
   constructor(
@@ -68,6 +70,7 @@ export class Editor {
     this.set("");
     this.history.rewind();
     if (text.trim() === "") return true;
+    if (text.trim().toLowerCase() === "clear") return this.#clear();
     // The lines of a paste join the history one by one, as they run.
     if (!text.includes("\n")) this.history.add(text.trim());
     this.owner.submit(text);
@@ -126,6 +129,11 @@ export class Editor {
     this.set("");
     this.history.rewind();
     this.owner.interrupt();
+    return true;
+  }
+
+  #clear(): true {
+    this.owner.clear();
     return true;
   }
 

@@ -24,6 +24,8 @@ export class Log {
   /** Whether the reader is at the end, and should be kept there. */
   #following = true;
   #viewing: number | null = null;
+  /** How many entries there were when the screen was cleared. */
+  #cleared = 0;
 
   constructor(
     private readonly frame: HTMLElement,
@@ -49,6 +51,13 @@ export class Log {
     this.frame.scrollTop = this.frame.scrollHeight;
   }
 
+  /** Takes what is there off the page. It stays in the transcript, as earlier output. */
+  clear(): void {
+    this.#cleared = this.view.sandbox.entries.length;
+    this.#drop(this.#rows.splice(0));
+    this.update(Infinity, this.view);
+  }
+
   /** The offer of the latest command's hints, if it has one and hints are on. */
   offer(): HTMLElement | undefined {
     const button = this.#entries.querySelector<HTMLElement>(".offer.current");
@@ -59,6 +68,7 @@ export class Log {
   update(from: number, view: View): void {
     this.view = view;
     const { entries, state } = view.sandbox;
+    if (from < this.#cleared) this.#cleared = 0;
     this.#drop(this.#rows.splice(this.#rows.findLastIndex((row) => row.entry.index < from) + 1));
     if (from < entries.length || this.#rows.length === 0) this.#append(from);
     this.#earlier.hidden = this.#before(this.#firstShown(), 0, 1).length === 0;
@@ -68,7 +78,7 @@ export class Log {
   }
 
   #append(from: number): void {
-    const start = this.#rows.length > 0 ? from : 0;
+    const start = this.#rows.length > 0 ? from : this.#cleared;
     const added = this.#before(this.view.sandbox.entries.length, start, batch);
     const leavesGap = this.#before(added[0]?.index ?? 0, start, 1).length > 0;
     if (leavesGap) this.#drop(this.#rows.splice(0));
@@ -95,7 +105,7 @@ export class Log {
   }
 
   #firstShown(): number {
-    return this.#rows[0]?.entry.index ?? 0;
+    return this.#rows[0]?.entry.index ?? this.#cleared;
   }
 
   #row(entry: Entry): Row {

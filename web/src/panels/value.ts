@@ -42,6 +42,10 @@ export class ValueView {
     this.#turnTo("", 0);
   }
 
+  focus(): void {
+    part(this.root, ".picture").focus();
+  }
+
   readonly refresh = coalesce(async () => {
     if (this.#key === undefined) return;
     const answer = await this.bench.sandbox.look("key", [this.#key, this.#view, this.#first], this.bench.connection()).catch(() => null);

@@ -14,10 +14,10 @@ export async function enter(page, text, name) {
 
 /** Enters a line or a paste at the main prompt, and waits until its last output is `reply`. */
 export async function run(page, text, reply) {
-  const last = outputs(page).last();
+  const last = log(page).locator(".output:not([data-old])").last();
   await outputs(page).evaluateAll((elements) => elements.forEach((element) => (element.dataset.old = "")));
   await enter(page, text);
-  const read = () => last.evaluate((element) => ("old" in element.dataset ? null : element.textContent));
+  const read = () => last.evaluateAll(([element]) => element?.textContent);
   const settled = expect.poll(read, { message: text.slice(0, 100), intervals: [10, 20, 50, 100] });
   await (reply instanceof RegExp ? settled.toEqual(expect.stringMatching(reply)) : settled.toBe(reply));
 }
