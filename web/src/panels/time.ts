@@ -72,10 +72,8 @@ function timeline(root: HTMLElement, host: HTMLElement, { sandbox, words, offerR
     allow(button(root, "back"), stop > 0);
     allow(button(root, "on"), stop < commands.length);
     allow(button(root, "undo"), stop > 0);
-    const focused = root.matches(":focus-within");
-    button(root, "undo").hidden = viewing !== null;
-    button(root, "branch").hidden = button(root, "present").hidden = viewing === null;
-    if (focused && !root.querySelector(":focus:not([hidden])")) slider.focus();
+    if (part(root, viewing === null ? ".in-past" : ".in-present").matches(":focus-within")) slider.focus();
+    root.classList.toggle("past", viewing !== null);
   };
 
   slider.addEventListener("input", () => go(slider.valueAsNumber));

@@ -17,7 +17,7 @@ export async function run(page, text, reply) {
   const last = log(page).locator(".output:not([data-old])").last();
   await outputs(page).evaluateAll((elements) => elements.forEach((element) => (element.dataset.old = "")));
   await enter(page, text);
-  const read = () => last.evaluateAll(([element]) => element?.textContent);
+  const read = () => last.evaluateAll(([element]) => element?.textContent.trimEnd());
   const settled = expect.poll(read, { message: text.slice(0, 100), intervals: [10, 20, 50, 100] });
   await (reply instanceof RegExp ? settled.toEqual(expect.stringMatching(reply)) : settled.toBe(reply));
 }

@@ -1,0 +1,44 @@
+// The main path in Firefox. Playwright drives only its own build of it, so Puppeteer drives the real one.
+import { launch } from "puppeteer-core";
+import { findFirefox } from "./harness/firefox.js";
+import { expect, test } from "./harness/index.js";
+
+test("Firefox runs commands and scripts, and shows keys and connections", async ({ server }) => {
+  test.slow();
+  const browser = await launch({ browser: "firefox", executablePath: await findFirefox(), timeout: 120_000 });
+  try {
+    const page = await browser.newPage();
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(String(error)));
+    const texts = (selector) => expect.poll(() => page.$$eval(selector, (all) => all.map((element) => element.textContent)));
+    const enter = async (line) => {
+      await page.type("textarea", line);
+      await page.keyboard.press("Enter");
+    };
+    await page.goto(server.url);
+
+    await enter('SET user:1 "Анна" EX 600');
+    await enter(`EVAL "return redis.call('GET','user:1')" 0`);
+    await texts(".output").toEqual(["OK", '"Анна"']);
+    await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("Enter");
+    await texts(".output").toEqual(["OK", '"Анна"', '"Анна"']);
+
+    await enter('EVAL "while true do end" 0');
+    await page.locator(".stop:not([hidden])").click();
+    await texts('[data-kind="notice"]').toEqual([expect.stringContaining("Stopped")]);
+
+    await page.click('[aria-controls="keys"]');
+    await texts(".tree-name").toEqual(["user:1"]);
+    await page.click(".tree-row");
+    await texts(".picture").toEqual([expect.stringContaining("Анна")]);
+
+    await enter("worker> BRPOP jobs 0");
+    await texts("kv-console .badge").toEqual(["", "blocked"]);
+    await enter("LPUSH jobs a");
+    await texts(".output").toContainEqual(expect.stringContaining('2) "a"'));
+    expect(problems).toEqual([]);
+  } finally {
+    await browser.close();
+  }
+});
