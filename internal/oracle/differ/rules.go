@@ -118,6 +118,7 @@ func mayHash(steps []step) bool {
 
 // isErratic reports whether Redis itself would not do the same twice, in a way that no comparison can allow for.
 func isErratic(args []string, hashed bool) bool {
+	wrapped := len(unwrap(args)) < len(args)
 	args = unwrap(args)
 	const moment = 2000 // milliseconds that may or may not pass during a program
 	name := nameOf(args)
@@ -132,7 +133,7 @@ func isErratic(args []string, hashed bool) bool {
 	case "function|list", "function|load", "function|restore": // Redis's error repeats a line break as it is, which breaks the protocol
 		return has(args, "a\r\nb")
 	case "command|info":
-		return len(args) == 2 // which commands there are depends on the modules loaded
+		return len(args) == 2 || wrapped // the whole list depends on the modules loaded, and Lua shuffles nested maps
 	case "wait", "waitaof":
 		return hasNumber(args[len(args)-1:], 0, moment)
 	case "xclaim", "xautoclaim":
