@@ -22,7 +22,9 @@ test("every command of the lessons gives Redis's reply when typed", async ({ pag
   await pauseClock(page);
   for (const step of steps) {
     const [line, ...reply] = step.trimEnd().split("\n");
-    await run(page, line, reply.join("\n"));
+    // On a paused clock, a wait times out only when the clock is moved.
+    const timesOut = /^brpop/i.test(line) && reply[0] === "(nil)";
+    await run(page, timesOut ? `${line}\n:wait 1s` : line, reply.join("\n"));
   }
 });
 
