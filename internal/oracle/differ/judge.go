@@ -140,7 +140,7 @@ func pairwise(ours, theirs resp.Reply, same func(i int, a, b resp.Reply) bool) b
 
 var streamTimes = setOf("idle inactive seen-time active-time")
 
-// sameStream allows for the clock in generated IDs, idle times and delivery times.
+// sameStream allows for the clock in generated IDs, idle times and delivery times, which XCLAIM can backdate.
 func (j *judge) sameStream(name string, ours, theirs resp.Reply) bool {
 	if j.isFreshID(ours) && j.isFreshID(theirs) {
 		return true
@@ -152,7 +152,7 @@ func (j *judge) sameStream(name string, ours, theirs resp.Reply) bool {
 			label = elems[i-1].Text()
 		}
 		isIdle := (name == "xpending" || name == "xreadgroup") && len(elems) == 4 && i == 2
-		if a.Kind() == resp.KindInt && (isIdle || streamTimes[label] || a.Int() >= j.start) {
+		if a.Kind() == resp.KindInt && (isIdle || streamTimes[label] || a.Int() >= j.start/2) {
 			return j.nearly(a, b)
 		}
 		return label == "radix-tree-nodes" && a.Kind() == b.Kind() || j.sameStream(name, a, b)

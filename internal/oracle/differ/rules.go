@@ -132,6 +132,8 @@ func isErratic(args []string, hashed bool) bool {
 		}
 	case "function|list", "function|load", "function|restore": // Redis's error repeats a line break as it is, which breaks the protocol
 		return has(args, "a\r\nb")
+	case "command|getkeysandflags":
+		return wrapped // Lua shuffles nested sets
 	case "command|info":
 		return len(args) == 2 || wrapped // the whole list depends on the modules loaded, and Lua shuffles nested maps
 	case "wait", "waitaof":
