@@ -23,6 +23,10 @@ linters:
   exclusions:
     generated: strict
     presets: [std-error-handling]
+    rules:
+      # The linter does not know that JavaScript calls go:wasmexport functions.
+      - path: wasm/engine/main\.go
+        linters: [unused]
 formatters:
   enable: [gofmt]
 issues:
