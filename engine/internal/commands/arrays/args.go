@@ -32,7 +32,7 @@ func open(c *call.Call) (*array.Array, error) {
 // parsePlace reads an index, or the place just past the highest.
 func parsePlace(arg string) (uint64, error) {
 	n, ok := num.Uint(arg)
-	if !ok || arg[0] == '-' {
+	if !ok {
 		return 0, errIndex
 	}
 	return n, nil

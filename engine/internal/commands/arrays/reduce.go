@@ -5,6 +5,8 @@ package arrays
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds/array"
@@ -67,6 +69,16 @@ func parseFold(c *call.Call, operation string, args []string) (f fold, err error
 	return f, nil
 }
 
+// number reads an element. Redis keeps a plain decimal as a double if that prints
+// the same and has its two lowest bits to spare, and then computes with the double.
+func number(value string) (*float80.Float, bool) {
+	f, err := strconv.ParseFloat(value, 64)
+	if err == nil && math.Float64bits(f)%4 == 0 && f != math.Trunc(f) && !strings.Contains(value, "e") && resp.FormatDouble(f) == value {
+		value = strconv.FormatFloat(f, 'x', -1, 64)
+	}
+	return float80.Parse(value)
+}
+
 type tally struct {
 	only  *string
 	count int
@@ -86,7 +98,7 @@ type sum struct {
 }
 
 func (s *sum) add(value string) {
-	f, ok := float80.Parse(value)
+	f, ok := number(value)
 	switch {
 	case !ok:
 	case f.IsInf():
@@ -113,7 +125,7 @@ type extreme struct {
 }
 
 func (e *extreme) add(value string) {
-	if f, ok := float80.Parse(value); ok && (e.best == nil || f.Cmp(e.best) == e.side) {
+	if f, ok := number(value); ok && (e.best == nil || f.Cmp(e.best) == e.side) {
 		e.best = f
 	}
 }
@@ -136,7 +148,7 @@ type bitwise struct {
 func (b *bitwise) add(value string) {
 	n, ok := num.Int(value)
 	if !ok {
-		if f, isFloat := float80.Parse(value); isFloat {
+		if f, isFloat := number(value); isFloat {
 			n, ok = f.Int64()
 		}
 	}

@@ -176,7 +176,7 @@ func (t *translation) bounds() error {
 		return errRegex + "Maximum repetition in {} larger than 255"
 	case t.rest == "":
 		return errBrace
-	case strings.Contains("+-#~", t.rest[:1]):
+	case strings.Contains("+-#~", t.rest[:1]) && strings.Contains(t.rest, "}"):
 		return resp.Fault("ERR approximate matching is not available in kvplay")
 	case t.rest == start || !t.skip("}"):
 		return errBraces
@@ -241,8 +241,10 @@ func (t *translation) escape() error {
 		return errRegex + "Trailing backslash"
 	}
 	switch b := t.next(); {
-	case strings.IndexByte("afnrtdDwWbB", b) >= 0:
+	case strings.IndexByte("afnrtdDwWB", b) >= 0:
 		t.emit(`\` + string(b))
+	case b == 'b':
+		t.emit(`(?:\b|^|$)`)
 	case b == 's':
 		t.emit("[[:space:]]")
 	case b == 'S':

@@ -21,7 +21,7 @@ func arset(c *call.Call) resp.Reply {
 	case !fits(start, values):
 		return resp.Fail("ERR array index overflow")
 	}
-	return setEach(c, len(values), func(i int) (uint64, string) { return start + uint64(i), values[i] })
+	return store(c, len(values), func(a *array.Array) { a.Set(start, values, c.Limits()) })
 }
 
 func armset(c *call.Call) resp.Reply {
@@ -33,33 +33,38 @@ func armset(c *call.Call) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	return setEach(c, len(indexes), func(i int) (uint64, string) { return indexes[i], pairs[2*i+1] })
+	return store(c, len(indexes), func(a *array.Array) {
+		for i, index := range indexes {
+			a.Set(index, pairs[2*i+1:][:1], c.Limits())
+		}
+	})
 }
 
-// setEach stores n elements, and replies with how many of their indexes were empty.
-func setEach(c *call.Call, n int, element func(i int) (index uint64, value string)) resp.Reply {
+// store lets set write n values, and replies with how many of their indexes were empty.
+func store(c *call.Call, n int, set func(*array.Array)) resp.Reply {
 	a, err := open(c)
 	if err != nil {
 		return resp.Error(err)
 	}
 	before := a.Len()
-	for i := range n {
-		index, value := element(i)
-		a.Set(index, value, c.Limits())
-	}
+	set(a)
 	c.DB.Changed(c.Args[1], c.Name, n)
 	return resp.Int(a.Len() - before)
 }
 
 func arinsert(c *call.Call) resp.Reply {
-	switch a, err := open(c); {
+	values := c.Args[2:]
+	a, err := open(c)
+	switch {
 	case err != nil:
 		return resp.Error(err)
-	case !fits(a.Next, c.Args[2:]):
+	case !fits(a.Next, values):
 		return resp.Fail("ERR insert index overflow")
-	default:
-		return insert(c, a, c.Args[2:], array.MaxIndex+1)
 	}
+	a.Set(a.Next, values, c.Limits())
+	a.Next += uint64(len(values))
+	c.DB.Changed(c.Args[1], c.Name, len(values))
+	return resp.Uint(a.Latest())
 }
 
 func arring(c *call.Call) resp.Reply {
@@ -75,14 +80,11 @@ func arring(c *call.Call) resp.Reply {
 		return resp.Error(err)
 	}
 	a.FitRing(uint64(size), c.Limits())
-	return insert(c, a, c.Args[3:], uint64(size))
-}
-
-// insert writes at the cursor, which wraps round at size, and replies with the last index written.
-func insert(c *call.Call, a *array.Array, values []string, size uint64) resp.Reply {
-	for _, value := range values {
-		a.Set(a.Next%size, value, c.Limits())
-		a.Next = a.Next%size + 1
+	values := c.Args[3:]
+	for i := range values {
+		a.Next %= uint64(size)
+		a.Set(a.Next, values[i:i+1], c.Limits())
+		a.Next++
 	}
 	c.DB.Changed(c.Args[1], c.Name, len(values))
 	return resp.Uint(a.Latest())

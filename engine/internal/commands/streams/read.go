@@ -8,6 +8,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -19,6 +20,8 @@ type reading struct {
 	count     int64 // 0 for no limit
 	blocks    bool
 	deadline  int64
+	served    dict.Dict[int64] // the keys so far
+	repeated  int64            // elements in the reply for keys named before
 
 	grouped         bool
 	group, consumer string
@@ -44,7 +47,11 @@ func xread(c *call.Call) resp.Reply {
 	}
 	var served []resp.Reply
 	for i, key := range r.keys {
-		switch found, ok := r.serve(key, after[i]); {
+		found, ok := r.serve(key, after[i])
+		if err := r.afford(key, found); err != nil {
+			return resp.Error(err)
+		}
+		switch {
 		case ok && c.RESP3():
 			served = append(served, resp.Bulk(key), resp.Array(found...))
 		case ok:
@@ -158,6 +165,21 @@ func (r *reading) serve(key string, after stream.ID) (found []resp.Reply, ok boo
 		found = entries(s, from, stream.MaxID, r.count)
 	}
 	return found, found != nil
+}
+
+// afford refuses a reply that outgrows the sandbox by naming the same streams over and over.
+func (r *reading) afford(key string, found []resp.Reply) error {
+	const elementBytes = 32
+	if len(r.keys) == 1 {
+		return nil
+	}
+	if _, isFirst := r.served.Insert(key); isFirst || found == nil {
+		return nil
+	}
+	for _, entry := range found {
+		r.repeated += int64(len(entry.Elems()[1].Elems())) + 4
+	}
+	return r.Server.ReserveEach(r.repeated, elementBytes)
 }
 
 // wait blocks if the command asks to. It runs again with each "$" fixed at what it means now.

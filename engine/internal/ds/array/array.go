@@ -91,14 +91,19 @@ func (a *Array) Walk(from, to uint64, visit func(index uint64, value string) boo
 	}
 }
 
-// Set stores an element, and reports whether its index was empty.
-func (a *Array) Set(index uint64, value string, limits *ds.Limits) (added bool) {
-	old, replaced := a.elements.Set(key(index), strings.Clone(value))
-	a.text += int64(len(value) - len(old))
-	if !replaced {
-		a.place(index, limits)
+// Set stores values from an index on. The last must land at MaxIndex or before.
+func (a *Array) Set(index uint64, values []string, limits *ds.Limits) {
+	size := a.layout.sliceSize
+	for i, value := range values {
+		if i == 0 || index%size == 0 {
+			a.expect(index, index+min(uint64(len(values)-i), size-index%size)-1, limits)
+		}
+		old, replaced := a.elements.Set(key(index), strings.Clone(value))
+		if a.text += int64(len(value) - len(old)); !replaced {
+			a.layout.place(index, limits)
+		}
+		index++
 	}
-	return !replaced
 }
 
 // DeleteRange removes the elements between two indexes inclusive, in either order.

@@ -66,37 +66,40 @@ func (a *Array) Usage() (dense, sparse Usage) {
 
 func powerOfTwo(atLeast uint64) uint64 { return 1 << bits.Len64(atLeast-1) }
 
-// place records an element that was just added.
-func (a *Array) place(index uint64, limits *ds.Limits) {
-	l, maxSparse := &a.layout, uint64(limits.ArraySparseKMax)
-	s := l.slice(index)
-	switch {
-	case s.dense:
-	case s.count >= maxSparse:
-		a.makeDense(s, index)
-	case s.count == s.size:
-		s.size = min(max(s.size*2, minSparse), maxSparse)
+// expect makes a slice dense if setting the indexes from first to last, which
+// are all in it, would overfill it. Redis decides that before it sets any.
+func (a *Array) expect(first, last uint64, limits *ds.Limits) {
+	l := &a.layout
+	s := l.slice(first)
+	if s.dense {
+		return
 	}
-	if s.count++; s.dense {
-		s.cover(index%l.sliceSize, l.sliceSize)
-	}
-}
-
-// makeDense gives a slice a window over the elements that it had before the one at index.
-func (a *Array) makeDense(s *slice, index uint64) {
-	sliceSize := a.layout.sliceSize
-	start, low, high := index-index%sliceSize, index, index
-	first := true
-	a.Walk(start, start+(sliceSize-1), func(other uint64, _ string) bool {
-		if other != index {
-			if high = other; first {
-				low, first = other, false
-			}
+	start := first - first%l.sliceSize
+	low, high, count := first, first, last-first+1
+	seen := false
+	a.Walk(start, start+(l.sliceSize-1), func(index uint64, _ string) bool {
+		if high = index; !seen {
+			low, seen = index, true
+		}
+		if index < first || index > last {
+			count++
 		}
 		return true
 	})
-	s.dense, s.size = true, powerOfTwo(max(high-low+1, minDense))
-	s.offset = min(low-start, sliceSize-s.size)
+	if count > uint64(limits.ArraySparseKMax) {
+		s.dense, s.size = true, powerOfTwo(max(high-low+1, minDense))
+		s.offset = min(low-start, l.sliceSize-s.size)
+	}
+}
+
+// place records an element that was just added.
+func (l *layout) place(index uint64, limits *ds.Limits) {
+	s := l.slice(index)
+	if s.count++; s.dense {
+		s.cover(index%l.sliceSize, l.sliceSize)
+	} else if s.count > s.size {
+		s.size = min(max(s.size*2, minSparse), uint64(limits.ArraySparseKMax))
+	}
 }
 
 // cover widens a dense window, toward a place outside it.
@@ -131,15 +134,15 @@ func (l *layout) slice(index uint64) *slice {
 
 // vacate records that an element is gone.
 func (l *layout) vacate(index uint64, limits *ds.Limits) {
-	s := l.slice(index)
+	s, few := l.slice(index), uint64(limits.ArraySparseKMin)
 	switch s.count--; {
 	case s.count == 0:
 		id := key(index / l.sliceSize)
 		if l.slices.Delete(id); !l.hasBlock(id) {
 			l.blocks--
 		}
-	case s.dense && limits.ArraySparseKMax > 0 && s.count <= uint64(limits.ArraySparseKMin):
-		*s = slice{count: s.count, size: max(s.count, minSparse)}
+	case s.dense && limits.ArraySparseKMax > 0 && s.count <= few && s.size > minDense && s.size >= 4*few:
+		*s = slice{count: s.count, size: few}
 	}
 }
 

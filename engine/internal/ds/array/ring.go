@@ -35,8 +35,6 @@ func (a *Array) FitRing(size uint64, limits *ds.Limits) {
 	}
 	slices.Reverse(kept)
 	*a = *New(limits)
-	for _, value := range kept {
-		a.Set(a.Next, value, limits)
-		a.Next++
-	}
+	a.Set(0, kept, limits)
+	a.Next = uint64(len(kept))
 }
