@@ -72,6 +72,10 @@ test("each type has its picture", async ({ page }) => {
   await expect.poll(table(page)).toEqual([["0", "ann", "1"], ["1", "bob", "2.5"]]);
   await run(page, "DEL a b c d e f", "(integer) 6");
   await expect(page.getByText("This key does not exist now.")).toBeVisible();
+
+  await show("g", "XADD g 1-1 job a\nXGROUP CREATE g team 0\nXREADGROUP GROUP team ann STREAMS g >", /"1-1"/);
+  await button(page, "Pending").click();
+  await expect.poll(table(page)).toEqual([["1-1", "team", "ann", "1"]]);
 });
 
 test("a key's countdown runs, and the key leaves the tree by itself", async ({ page }) => {

@@ -1,14 +1,17 @@
 package inspect
 
-// The views of hashes, lists, sets and sorted sets.
+// The views of hashes, lists, sets, sorted sets and arrays.
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/array"
 	"github.com/kvplay/kvplay/engine/internal/ds/hash"
 	"github.com/kvplay/kvplay/engine/internal/ds/list"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
+	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/internal/ds/zset"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -24,8 +27,18 @@ func collectionViews(value ds.Value) []view {
 		return []view{byPosition("members", v.Len(), func(i int) resp.Reply { return cells(label(v.At(i))) })}
 	case *zset.ZSet:
 		return []view{rankingView(v)}
+	case *array.Array:
+		return []view{slotsView(v)}
+	default:
+		return streamViews(value.(*stream.Stream))
 	}
-	return []view{byPosition("slots", 0, nil)}
+}
+
+func slotsView(a *array.Array) view {
+	return byPosition("slots", a.Len(), func(rank int) resp.Reply {
+		index, value := a.At(rank)
+		return cells(strconv.FormatUint(index, 10), label(value))
+	})
 }
 
 // byPosition makes a view with one row for each element.

@@ -26,6 +26,10 @@ func (b *bench) picture(key, view, first string) string {
 	return strings.Join(lines, "\n")
 }
 
+const consumed = `XADD k 1-1 job a size 2; XADD k 2-1 job b; XGROUP CREATE k idle 0; XGROUP CREATE k mail 0;` +
+	`XGROUP CREATE k team 0; XREADGROUP GROUP mail cy COUNT 1 STREAMS k >;` +
+	`XREADGROUP GROUP team ann COUNT 1 STREAMS k >; XREADGROUP GROUP team bob STREAMS k >`
+
 var pictures = []struct{ setUp, view, want string }{
 	{`SET k "Анна \"A\"\n<b>"`, "", "text\nАнна \"A\"\n<b>"},
 	{`SET k ""`, "hex", "hex"},
@@ -39,6 +43,10 @@ var pictures = []struct{ setUp, view, want string }{
 	{`SADD k b ""`, "", "members\nb\n\"\""},
 	{"ZADD k 8 b 2 a", "", "ranking\n0|a|2|25\n1|b|8|100"},
 	{"ZADD k -inf a 0 b +inf c", "", "ranking\n0|a|-inf|0\n1|b|0|0\n2|c|inf|100"},
+	{"ARSET k 7 a b", "", "slots\n7|a\n8|b"},
+	{consumed, "", "entries\n1-1|job = a\nsize = 2\n2-1|job = b"},
+	{consumed, "groups", "groups\nidle|0-0||0\nmail|1-1|cy|1\nteam|2-1|ann\nbob|2"},
+	{consumed, "pending", "pending\n1-1|mail|cy|1\n1-1|team|ann|1\n2-1|team|bob|1"},
 	{"SET other x", "", ""},
 }
 
