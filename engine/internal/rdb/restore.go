@@ -30,8 +30,10 @@ func (r *Reader) collection(kind byte, limits *ds.Limits) ds.Value {
 	packed.SetMaxListpackValue, packed.ZSetMaxListpackValue, packed.HashMaxListpackValue = math.MaxInt64, math.MaxInt64, math.MaxInt64
 	switch kind {
 	case typeLinkedList:
-		return flatList(r.strings(1), limits)
-	case typeListZiplist:
+		l := flatList(r.strings(1), limits)
+		l.Settle(limits)
+		return l
+	case typeListZiplist: // Redis leaves this a quicklist, however small
 		return flatList(r.ziplist(), limits)
 	case typeList, typeListOfZiplists:
 		return r.list(kind, limits)
@@ -79,7 +81,6 @@ func refusal(kind byte) error {
 func flatList(elements []string, limits *ds.Limits) *list.List {
 	l := list.NewQuick(limits)
 	l.Push(true, limits, elements...)
-	l.Settle(limits)
 	return l
 }
 
