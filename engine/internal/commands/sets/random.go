@@ -70,6 +70,7 @@ func spop(c *call.Call) resp.Reply {
 	case s == nil || count == 0:
 		return resp.Set()
 	case count >= int64(s.Len()):
+		c.DB.Read(key) // Redis lists the set as SUNION would, which counts as a hit
 		members := whole(s)
 		*s = *set.New(set.Intset)
 		c.DB.Changed(key, "spop", len(members.Elems()))

@@ -85,7 +85,7 @@ func (s *Set) Len() int {
 
 // Bytes estimates memory.
 func (s *Set) Bytes() int64 {
-	fixed, perMember := [...]int64{32, 32, 96}, [...]int64{max(int64(s.width), 4), 12, 28}
+	fixed, perMember := [...]int64{32, 32, 96}, [...]int64{max(int64(s.width), 6), 12, 28}
 	return fixed[s.form] + s.bytes + perMember[s.form]*int64(s.Len())
 }
 

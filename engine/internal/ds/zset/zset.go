@@ -66,7 +66,7 @@ func (z *ZSet) Bytes() int64 {
 	if z.skiplist {
 		return 640 + z.bytes + 72*int64(z.Len())
 	}
-	return 72 + z.bytes + 32*int64(z.Len())
+	return 72 + z.bytes + 44*int64(z.Len())
 }
 
 func (z *ZSet) entry(at link) Entry { return Entry{z.member(at), z.nodes[at].score} }
