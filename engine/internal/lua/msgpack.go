@@ -132,7 +132,7 @@ func msgpackUnpack(vm *VM, limit, offset int) int {
 	data := vm.stringArg(1)
 	switch {
 	case offset < 0 || limit < 0:
-		vm.Fail("Invalid request to unpack with offset of " + num.Format(offset) + " and limit of " + num.Format(len(data)) + ".")
+		vm.Fail("Invalid request to unpack with offset of " + num.Format(int(int32(offset))) + " and limit of " + num.Format(len(data)) + ".")
 	case offset > len(data):
 		vm.Fail("Start offset " + num.Format(offset) + " greater than input length " + num.Format(len(data)) + ".")
 	}

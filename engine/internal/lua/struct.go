@@ -20,6 +20,7 @@ type layout struct {
 	rest      string
 	bigEndian bool
 	alignment int
+	lenient   bool // struct.size passes over unknown letters and digits
 
 	code byte
 	size int
@@ -60,6 +61,9 @@ func (l *layout) next() bool {
 				l.vm.Fail("integral size " + num.Format(l.size) + " is larger than limit of " + num.Format(maxIntegerBytes))
 			}
 		default:
+			if l.lenient && (isLetter(l.code) || isDigit(l.code)) {
+				continue
+			}
 			l.vm.failArg(1, "invalid format option '"+string([]byte{l.code})+"'")
 		}
 		return true
@@ -227,8 +231,8 @@ func (l *layout) previousSize(available int) int {
 }
 
 func structSize(vm *VM) int {
-	size := 0
-	for l := newLayout(vm); l.next(); size += l.padding(size) + l.size {
+	l, size := newLayout(vm), 0
+	for l.lenient = true; l.next(); size += l.padding(size) + l.size {
 		vm.checkArg(l.code != 's', 1, "option 's' has no fixed size")
 		vm.checkArg(l.code != 'c' || l.size > 0, 1, "option 'c0' has no fixed size")
 	}

@@ -71,6 +71,16 @@ func forever(body []ast.Stmt) ast.Stmt {
 	return &ast.WhileStmt{Condition: &ast.TrueExpr{}, Stmts: body}
 }
 
+// padded is forever for a body that may start with a jump, as a constant
+// condition does. The compiler loses its way when a loop jumps back to one.
+func padded(body []ast.Stmt) ast.Stmt {
+	return forever(append([]ast.Stmt{&ast.DoBlockStmt{Stmts: []ast.Stmt{local([]string{"(pad)"})}}}, body...))
+}
+
+func while(condition ast.Expr, body []ast.Stmt) ast.Stmt {
+	return padded(append([]ast.Stmt{breakIf(&ast.UnaryNotOpExpr{Expr: condition})}, body...))
+}
+
 func breakIf(condition ast.Expr) ast.Stmt {
 	return &ast.IfStmt{Condition: condition, Then: []ast.Stmt{&ast.BreakStmt{}}}
 }

@@ -40,7 +40,7 @@ func (p *parser) statement() ast.Stmt {
 		return p.ifStatement(line)
 	case p.accept("while"):
 		condition := p.expression()
-		return &ast.WhileStmt{Condition: condition.node, Stmts: p.loopBody("while", line)}
+		return while(condition.node, p.loopBody("while", line))
 	case p.accept("do"):
 		body := p.block()
 		p.close("end", "do", line)
@@ -117,7 +117,7 @@ func (p *parser) repeatStatement(line int) ast.Stmt {
 		p.close("until", "repeat", line)
 		return append(body, breakIf(p.expression().node))
 	})
-	return forever(body)
+	return padded(body)
 }
 
 func (p *parser) forStatement(line int) ast.Stmt {
