@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -46,13 +47,19 @@ func (c *Chunk) adopt(function *gopher.FunctionProto) {
 	function.Constants = append(function.Constants, &origin{chunk: c, index: len(c.functions)})
 	function.IsVarArg &^= gopher.VarArgNeedsArg // the parser provides arg
 	c.functions = append(c.functions, function)
-	for sites, pc := function.DbgSourcePositions, 1; pc < len(sites); pc++ {
-		if sites[pc] == 0 { // it cannot fail, but the script can be killed there
-			sites[pc] = sites[pc-1]
-		}
-	}
+	fillSites(function.DbgSourcePositions)
 	for _, inner := range function.FunctionPrototypes {
 		c.adopt(inner)
+	}
+}
+
+// fillSites lends a neighbour's site to each instruction that cannot fail, since a script can be killed anywhere.
+func fillSites(sites []int) {
+	for pc := 1; pc < len(sites); pc++ {
+		sites[pc] = cmp.Or(sites[pc], sites[pc-1])
+	}
+	for pc := len(sites) - 2; pc >= 0; pc-- {
+		sites[pc] = cmp.Or(sites[pc], sites[pc+1])
 	}
 }
 
