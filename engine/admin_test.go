@@ -104,6 +104,46 @@ func TestMaxClientsTurnsTheNewestAway(t *testing.T) {
 	}
 }
 
+func TestInfoGivesTheRecentRateOfCommands(t *testing.T) {
+	o := newOperator()
+	for range 30 {
+		o.do("PING")
+		o.Advance(50)
+	}
+	if got := o.infoField("instantaneous_ops_per_sec"); got != "20" {
+		t.Errorf("at 20 commands a second: %s", got)
+	}
+	o.Advance(60_000)
+	if got := o.infoField("instantaneous_ops_per_sec"); got != "0" {
+		t.Errorf("after a quiet minute: %s", got)
+	}
+}
+
+func TestOwnLimitsOfSettingsUsersAndTracking(t *testing.T) {
+	o := newOperator()
+	for line, want := range map[string]string{
+		"CONFIG SET masteruser " + strings.Repeat("x", 65<<10):         "at most 64 KB",
+		"ACL SETUSER u ~" + strings.Repeat("x", 129<<10):               "at most 128 KB",
+		"CLIENT TRACKING ON BCAST" + strings.Repeat(" PREFIX x", 1025): "at most 1024 prefixes",
+	} {
+		if got := o.do(line).Text(); !strings.Contains(got, want) {
+			t.Errorf("%.30s gave %.100q", line, got)
+		}
+	}
+	for i := range 1024 {
+		if reply := o.do("ACL SETUSER u" + strconv.Itoa(i)); reply.IsError() != (i == 1023) {
+			t.Fatalf("user %d: %s", i, reply.Text())
+		}
+	}
+	o.do("CLIENT TRACKING ON")
+	for i := range 70 {
+		o.Exec(o.id, "GET", strconv.Itoa(i)+strings.Repeat("x", 1<<20))
+	}
+	if got := o.infoField("tracking_total_keys"); got != "63" {
+		t.Errorf("%s names of a megabyte are tracked", got)
+	}
+}
+
 func TestWhatASandboxLacksIsRefused(t *testing.T) {
 	o := newOperator()
 	o.do("SET k v")

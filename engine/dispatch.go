@@ -133,6 +133,9 @@ func (e *Engine) run(client *call.Client, entry *call.Entry, args []string) {
 
 // answer ends a client's command, in silence if CLIENT REPLY says so.
 func (e *Engine) answer(client *call.Client, reply resp.Reply) {
+	if client.Is(call.CachingChosen) && client.Multi == nil && (client.Last == nil || !strings.HasPrefix(client.Last.Name, "client|")) {
+		client.Set(call.CachingChosen, false)
+	}
 	if client.Is(call.ReplyOff | call.SkipReply | call.SkipNextReply) {
 		if client.Is(call.ReplyOff|call.SkipReply) && reply.Kind() != resp.KindPush && reply.Kind() != resp.KindSequence {
 			reply = resp.None

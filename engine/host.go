@@ -24,6 +24,8 @@ func (h host) Send(client *call.Client, message resp.Reply) {
 	}
 }
 
+func (h host) SendNow(client *call.Client, message resp.Reply) { h.emit(client, Message, message) }
+
 func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	entry, _ := h.server.Table.Resolve(client.Blocked.Retry)
 	h.count(client, entry)

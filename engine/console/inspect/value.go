@@ -5,6 +5,7 @@ package inspect
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/footprint"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -46,7 +47,7 @@ func describe(db *keyspace.DB, key, wanted string, first int) resp.Reply {
 	page := resp.Array(resp.Bulk(shown.name), resp.Int(first), resp.Int(shown.size), resp.Int(shown.total),
 		resp.Array(shown.rows(first, min(first+shown.size, shown.total))...))
 	return resp.Array(resp.Bulk(label(key)), resp.Bulk(it.Type().String()), resp.Bulk(it.Encoding()),
-		resp.Int(length), resp.Int(it.Bytes()), deadlineOf(db, key), resp.Array(names...), page)
+		resp.Int(length), resp.Int(footprint.Of(it)), deadlineOf(db, key), resp.Array(names...), page)
 }
 
 func viewsOf(it keyspace.Item) (views []view, length int) {

@@ -49,8 +49,9 @@ const (
 	ReplyOff
 	SkipNextReply
 	SkipReply
-	WatchBroken // a watched key has changed
-	Closing     // it is dropped once its command has answered
+	WatchBroken   // a watched key has changed
+	CachingChosen // CLIENT CACHING has spoken for the next command
+	Closing       // it is dropped once its command has answered
 	Closed
 )
 

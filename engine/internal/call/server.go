@@ -36,6 +36,8 @@ type Host interface {
 	Invoke(client *Client, entry *Entry, args []string, origin Origin) resp.Reply
 	// Send gives a client a message. The running client gets it after its answer.
 	Send(client *Client, message resp.Reply)
+	// SendNow is Send, except that the running client gets it before its answer.
+	SendNow(client *Client, message resp.Reply)
 	// Unblock ends a client's wait with this answer.
 	Unblock(client *Client, answer resp.Reply)
 	// Wake runs the clients blocked on a key again, after an edit that Changed does not report.

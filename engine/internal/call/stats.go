@@ -14,8 +14,23 @@ type Stats struct {
 	Refused      int64 // connections past maxclients
 	Commands     int64
 	ErrorReplies int64
+	Rate         Rate
 	Traffic      Traffic
 	Errors       dict.Dict[int64] // by code, such as WRONGTYPE
+}
+
+// Rate is how many commands ran in a second, over the last stretch of a second or more.
+type Rate struct {
+	PerSecond       int64
+	since, commands int64 // the clock and the count when the present stretch began
+}
+
+// MeasureRate follows each move of the clock.
+func (s *Server) MeasureRate() {
+	rate := &s.Stats.Rate
+	if elapsed := s.Clock - max(rate.since, s.Started); elapsed >= 1000 {
+		*rate = Rate{(s.Stats.Commands - rate.commands) * 1000 / elapsed, s.Clock, s.Stats.Commands}
+	}
 }
 
 // Traffic counts the bytes that have crossed a network.
@@ -57,7 +72,7 @@ func (s *Server) counters() []*int64 {
 	return []*int64{
 		&s.Stats.Connections, &s.Stats.Commands, &s.Stats.ErrorReplies,
 		&k.Hits, &k.Misses, &k.Changes, &k.ExpiredKeys, &k.ExpiredKeysActive, &k.ExpiredFields, &k.ExpiredFieldsActive,
-		&s.Stats.Traffic.In, &s.Stats.Traffic.Out, &s.Stats.Refused, &k.PeakBytes,
+		&s.Stats.Traffic.In, &s.Stats.Traffic.Out, &s.Stats.Refused, &k.PeakBytes, &s.Stats.Rate.PerSecond, &s.Stats.Rate.since, &s.Stats.Rate.commands,
 	}
 }
 
@@ -90,7 +105,7 @@ func (s *CommandStats) load(r *codec.Reader) {
 
 // ResetStats is CONFIG RESETSTAT.
 func (s *Server) ResetStats() {
-	s.Stats, s.Counters = Stats{}, keyspace.Counters{Changes: s.Counters.Changes, PeakBytes: s.Counters.PeakBytes}
+	s.Stats, s.Counters = Stats{Rate: Rate{since: s.Clock}}, keyspace.Counters{Changes: s.Counters.Changes, PeakBytes: s.Counters.PeakBytes}
 	for _, entry := range s.Table.All() {
 		entry.Stats = CommandStats{}
 	}

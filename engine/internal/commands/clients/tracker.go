@@ -15,11 +15,19 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
+// The sandbox's memory limit does not count the tracker, so it has limits of its own.
+const (
+	maxTrackedBytes  = 64 << 20
+	trackedKeyBytes  = 64      // beyond its name
+	maxUnsentChanges = 1 << 16 // a long script's changes are broadcast in batches of this many
+)
+
 type tracker struct {
 	server        *call.Server
 	subscriptions map[*call.Client]*subscription
 	broadcasts    int
 	readers       dict.Dict[[]int64] // client IDs in order, by key; some may have stopped tracking
+	bytes         int64              // that readers holds
 	changes       []keyChange        // since the event began, while any client broadcasts
 }
 
@@ -35,7 +43,9 @@ func newTracker(s *call.Server) call.State {
 }
 
 func (t *tracker) subscribe(client *call.Client, s *subscription) {
-	t.Release(client)
+	if t.subscriptions[client].is(broadcast) {
+		t.broadcasts--
+	}
 	client.Set(call.Tracking, true)
 	if t.subscriptions[client] = s; s.is(broadcast) {
 		t.broadcasts++
@@ -49,7 +59,7 @@ func (t *tracker) Release(client *call.Client) {
 			t.broadcasts--
 		}
 		delete(t.subscriptions, client)
-		client.Set(call.Tracking, false)
+		client.Set(call.Tracking|call.CachingChosen, false)
 	}
 }
 
@@ -69,15 +79,15 @@ func (t *tracker) track(c *call.Call) {
 	if s == nil {
 		return
 	}
-	wanted := !s.is(broadcast) && (!s.is(optIn|optOut) || s.is(optIn) == s.is(chosen))
+	wanted := !s.is(broadcast) && (!s.is(optIn|optOut) || s.is(optIn) == client.Is(call.CachingChosen))
 	if wanted && c.Has(call.ReadOnly) && !c.Has(call.Yields) {
 		keys, _ := c.FindKeys(c.Args)
 		for _, key := range keys {
 			t.remember(c.Args[key.Index], client.ID)
 		}
-	}
-	if c.Origin == call.Direct && client.Multi == nil && !strings.HasPrefix(c.Name, "client|") {
-		s.mode &^= chosen
+		for t.bytes > maxTrackedBytes {
+			t.forgetOne()
+		}
 	}
 }
 
@@ -86,6 +96,7 @@ func (t *tracker) remember(key string, id int64) {
 	e := t.readers.At(position)
 	if added {
 		e.Key = strings.Clone(key)
+		t.bytes += trackedKeyBytes + int64(len(key))
 	}
 	if i, found := slices.BinarySearch(e.Value, id); !found {
 		e.Value = slices.Insert(e.Value, i, id)
@@ -95,7 +106,9 @@ func (t *tracker) remember(key string, id int64) {
 func (t *tracker) KeyChanged(_ *keyspace.DB, key string) {
 	by := t.server.Running()
 	if t.broadcasts > 0 {
-		t.changes = append(t.changes, keyChange{key, by})
+		if t.changes = append(t.changes, keyChange{key, by}); len(t.changes) == maxUnsentChanges {
+			t.broadcast()
+		}
 	}
 	t.invalidate(key, by)
 }
@@ -112,6 +125,7 @@ func (t *tracker) invalidate(key string, by *call.Client) {
 		}
 	}
 	t.readers.Delete(key)
+	t.bytes -= trackedKeyBytes + int64(len(key))
 }
 
 func (t *tracker) Flushing([]keyspace.DB) {
@@ -120,16 +134,20 @@ func (t *tracker) Flushing([]keyspace.DB) {
 			t.send(client, resp.Nil)
 		}
 	}
-	t.readers = dict.Dict[[]int64]{}
+	t.readers, t.bytes = dict.Dict[[]int64]{}, 0
 }
 
 // Swapped tells nobody, as in Redis.
 func (t *tracker) Swapped(_, _ *keyspace.DB) {}
 
+// forgetOne makes room by telling the readers of a random key that it has changed.
+func (t *tracker) forgetOne() {
+	t.invalidate(t.readers.At(t.server.Rand.IntN(t.readers.Len())).Key, nil)
+}
+
 func (t *tracker) settled() {
-	s := t.server
-	for limit := s.Config.TrackingMaxKeys; limit > 0 && int64(t.readers.Len()) > limit; {
-		t.invalidate(t.readers.At(s.Rand.IntN(t.readers.Len())).Key, nil)
+	for limit := t.server.Config.TrackingMaxKeys; limit > 0 && int64(t.readers.Len()) > limit; {
+		t.forgetOne()
 	}
 	if len(t.changes) > 0 {
 		t.broadcast()
@@ -165,19 +183,22 @@ func (t *tracker) broadcast() {
 // send delivers an invalidation. RESP2 has no pushes, so there it goes only
 // to another connection that is subscribed, as a pub/sub message.
 func (t *tracker) send(client *call.Client, keys resp.Reply) {
-	s, to := t.subscriptions[client], client
+	s, to, send := t.subscriptions[client], client, t.server.Send
+	if keys.Kind() == resp.KindNil { // a flush is announced at once, even to the client that asked for it
+		send = t.server.SendNow
+	}
 	if s.redirect != 0 {
 		to = t.server.Client(s.redirect)
 	}
 	switch {
 	case to == nil:
 		if s.mode |= brokenRedirect; client.Protocol == resp.RESP3 {
-			t.server.Send(client, resp.Push(resp.Bulk("tracking-redir-broken"), resp.Int(s.redirect)))
+			send(client, resp.Push(resp.Bulk("tracking-redir-broken"), resp.Int(s.redirect)))
 		}
 	case to.Protocol == resp.RESP3:
-		t.server.Send(to, resp.Push(resp.Bulk("invalidate"), keys))
+		send(to, resp.Push(resp.Bulk("invalidate"), keys))
 	case s.redirect != 0 && to.Is(call.Subscribed):
-		t.server.Send(to, resp.Push(resp.Bulk("message"), resp.Bulk("__redis__:invalidate"), keys))
+		send(to, resp.Push(resp.Bulk("message"), resp.Bulk("__redis__:invalidate"), keys))
 	}
 }
 

@@ -17,7 +17,6 @@ const (
 	broadcast mode = 1 << iota
 	optIn
 	optOut
-	chosen // CLIENT CACHING has spoken for the next command
 	noLoop
 	brokenRedirect
 )
@@ -152,7 +151,7 @@ func caching(c *call.Call) resp.Reply {
 	case !yes && !s.is(optOut):
 		return resp.Fail("ERR CLIENT CACHING NO is only valid when tracking is enabled in OPTOUT mode.")
 	}
-	s.mode |= chosen
+	c.Client.Set(call.CachingChosen, true)
 	return resp.OK
 }
 
@@ -160,11 +159,12 @@ func getRedirect(c *call.Call) resp.Reply { return resp.Int(c.Server.Gauge("redi
 
 func trackingInfo(c *call.Call) resp.Reply {
 	s := c.State.(*tracker).subscriptions[c.Client]
+	chosen := c.Client.Is(call.CachingChosen)
 	var flags, prefixes []string
 	names := [...]string{"off", "on", "bcast", "optin", "caching-yes", "optout", "caching-no", "noloop", "broken_redirect"}
 	for i, on := range [len(names)]bool{
-		s == nil, s != nil, s.is(broadcast), s.is(optIn), s.is(optIn) && s.is(chosen),
-		s.is(optOut), s.is(optOut) && s.is(chosen), s.is(noLoop), s.is(brokenRedirect),
+		s == nil, s != nil, s.is(broadcast), s.is(optIn), s.is(optIn) && chosen,
+		s.is(optOut), s.is(optOut) && chosen, s.is(noLoop), s.is(brokenRedirect),
 	} {
 		if on {
 			flags = append(flags, names[i])

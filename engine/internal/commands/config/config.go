@@ -57,7 +57,7 @@ func get(c *call.Call) resp.Reply {
 }
 
 func (v *values) shown(i int) string {
-	if settings[i].name == "notify-keyspace-events" {
+	if settings[i].name == eventsSetting {
 		return shownEvents(v.texts[i])
 	}
 	return v.texts[i]
@@ -74,6 +74,7 @@ func set(c *call.Call) resp.Reply {
 	for n, i := range positions {
 		name, value := c.Args[2+2*n], c.Args[3+2*n]
 		if texts[i], err = settings[i].change(&config, value, old[i]); err != nil {
+			v.rereadEvents(positions[:n+1])
 			return resp.Error(failed(call.Lower(name), err.Error()))
 		}
 	}
@@ -86,6 +87,15 @@ func set(c *call.Call) resp.Reply {
 		}
 	}
 	return resp.OK
+}
+
+// rereadEvents does what Redis does after a refusal: it restores the settings that it
+// has tried from their shown text, which for the events may lack some letters.
+func (v *values) rereadEvents(tried []int) {
+	if i := find(eventsSetting); slices.Contains(tried, i) {
+		v.texts[i] = v.shown(i)
+		applyEvents(&v.server.Config, v.texts[i])
+	}
 }
 
 // findAll looks up the names of CONFIG SET, and hides its secrets even if it then refuses one.

@@ -97,7 +97,7 @@ var effective = []setting{
 		apply: func(c *call.Config, v string) { c.MinReplicas = number(v) },
 	},
 	{
-		name: "notify-keyspace-events", parse: eventClasses,
+		name: eventsSetting, parse: eventClasses,
 		apply: applyEvents,
 	},
 	{

@@ -8,6 +8,8 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
+const eventsSetting = "notify-keyspace-events"
+
 // eventLetters are the letters of notify-keyspace-events, in the order of keyspace.Class's bits.
 const eventLetters = "g$lshzxetdanocmKESTIV"
 

@@ -78,6 +78,7 @@ var inert = []setting{
 	{name: "jemalloc-bg-thread", initial: "yes", parse: yesNo},
 	{name: "key-load-delay", initial: "0", parse: integer, low: math.MinInt32, high: math.MaxInt32, flags: hidden},
 	{name: "key-memory-histograms", initial: "no", parse: memoryHistograms},
+	{name: "lazyexpire-nested-arbitrary-keys", initial: "yes", parse: yesNo, flags: hidden},
 	{name: "lazyfree-lazy-eviction", initial: "no", parse: yesNo},
 	{name: "lazyfree-lazy-expire", initial: "no", parse: yesNo},
 	{name: "lazyfree-lazy-server-del", initial: "no", parse: yesNo},

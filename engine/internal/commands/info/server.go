@@ -120,6 +120,7 @@ func stats(r *report) {
 	k := &r.Counters
 	r.number("total_connections_received", r.Stats.Connections)
 	r.number("total_commands_processed", r.Stats.Commands)
+	r.number("instantaneous_ops_per_sec", r.Stats.Rate.PerSecond)
 	r.number("total_net_input_bytes", r.Stats.Traffic.In)
 	r.number("total_net_output_bytes", r.Stats.Traffic.Out)
 	r.zeros("total_net_repl_input_bytes total_net_repl_output_bytes")

@@ -1,15 +1,14 @@
 package memory
 
 import (
-	"math/bits"
-
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/footprint"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
-// usage checks SAMPLES and has no use for it, since every value keeps its own size.
+// usage checks SAMPLES and has no use for it, since the estimate picks its own.
 func usage(c *call.Call) resp.Reply {
 	for options := c.Args[3:]; len(options) > 0; options = options[2:] {
 		if len(options) < 2 || !call.Is(options[0], "SAMPLES") {
@@ -25,44 +24,7 @@ func usage(c *call.Call) resp.Reply {
 	if !it.Exists() {
 		return resp.Nil
 	}
-	return resp.Int(estimate(it))
-}
-
-// estimate follows the sizes that Redis reports: one allocation for the header
-// and the name, which also holds a short string, and others for any other value.
-func estimate(it keyspace.Item) int64 {
-	const header = 17
-	head := header + textBytes(len(it.Key()))
-	if value := it.Value(); value != nil {
-		return allocation(head) + value.Bytes()
-	}
-	switch n := len(it.View()); it.Encoding() {
-	case "int":
-		return allocation(head)
-	case "embstr":
-		return allocation(head + int64(n) + 4)
-	default:
-		return allocation(head) + allocation(textBytes(n))
-	}
-}
-
-// textBytes adds the length prefix and terminator that n bytes of text need.
-func textBytes(n int) int64 {
-	switch {
-	case n < 1<<5:
-		return int64(n) + 2
-	case n < 1<<8:
-		return int64(n) + 4
-	case n < 1<<16:
-		return int64(n) + 6
-	}
-	return int64(n) + 10
-}
-
-// allocation rounds up to an allocator's size class: four to each doubling, and at least 8 apart.
-func allocation(n int64) int64 {
-	step := int64(1) << max(bits.Len64(uint64(n-1))-3, 3)
-	return (n + step - 1) / step * step
+	return resp.Int(footprint.Of(it))
 }
 
 func stats(c *call.Call) resp.Reply {
@@ -95,7 +57,7 @@ func doctor(c *call.Call) resp.Reply {
 	report := "There are no keys, so there is nothing to report.\n"
 	for i := range s.DBs {
 		s.DBs[i].Each(func(it keyspace.Item) bool {
-			if bytes := estimate(it); bytes > largest {
+			if bytes := footprint.Of(it); bytes > largest {
 				largest = bytes
 				report = "The data takes about " + call.HumanBytes(s.Used()) + ". The largest key is '" + call.Excerpt(it.Key(), 128) +
 					"' in database " + num.Format(i) + ", at about " + call.HumanBytes(bytes) + ".\n"

@@ -18,7 +18,7 @@ var commands = []call.Command{
 		Keys:       call.Keys{{At: 2, Use: call.RO}},
 		Syntax:     "key [SAMPLES count:int]",
 		Summary:    "Estimates the bytes that a key and its value take.",
-		Complexity: "O(1)", Example: "MEMORY USAGE greeting",
+		Complexity: "O(1): it measures at most 512 elements", Example: "MEMORY USAGE greeting",
 	},
 	{
 		Name: "memory|stats", Run: stats, Arity: 2, Since: "4.0.0",
