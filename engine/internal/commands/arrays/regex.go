@@ -176,7 +176,7 @@ func (t *translation) bounds() error {
 		return errRegex + "Maximum repetition in {} larger than 255"
 	case t.rest == "":
 		return errBrace
-	case strings.Contains("+-#~", t.rest[:1]) && strings.Contains(t.rest, "}"):
+	case strings.ContainsAny(t.rest[:1], "+-#~") && strings.Contains(t.rest, "}"):
 		return resp.Fault("ERR approximate matching is not available in kvplay")
 	case t.rest == start || !t.skip("}"):
 		return errBraces

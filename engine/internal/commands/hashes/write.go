@@ -69,7 +69,8 @@ func hincrby(c *call.Call) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	n, ok := int64(0), true
+	var n int64
+	var ok bool
 	if old, exists := h.Get(c.Args[2]); exists {
 		if n, ok = num.Int(old); !ok {
 			return resp.Fail("ERR hash value is not an integer")

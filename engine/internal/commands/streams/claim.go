@@ -69,13 +69,17 @@ func (k *claim) parse() (ids []stream.ID, err error) {
 		}
 		ids = append(ids, id)
 	}
-	for used := 0; len(args) > 0 && err == nil; args = args[used:] {
-		used, err = k.option(args)
+	for len(args) > 0 {
+		used, err := k.option(args)
+		if err != nil {
+			return nil, err
+		}
+		args = args[used:]
 	}
 	if k.time < 0 || k.time > k.Now() {
 		k.time = k.Now()
 	}
-	return ids, err
+	return ids, nil
 }
 
 func (k *claim) option(args []string) (used int, err error) {
