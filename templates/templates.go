@@ -19,6 +19,8 @@ func Fragments(name string) templ.Component {
 		return consoleFragments()
 	case "keys":
 		return keysFragments()
+	case "sessions":
+		return sessionFragments()
 	case "time":
 		return timeFragments()
 	default:

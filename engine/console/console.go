@@ -45,6 +45,8 @@ type Console struct {
 	events  []session.Event
 	count   int // of events, kept or not
 
+	attachments []session.Attachment
+
 	update   Update
 	journal  journal
 	timeline timeline
@@ -56,6 +58,8 @@ type Update struct {
 	Entries []Line // without Record, From is always 0 and they replace nothing
 	Jobs    []*Job // those that have moved on
 	Pushes  []Push // without Record, messages come here and not as entries
+
+	Attached []session.Attachment // those that are new or changed
 
 	// The journal is every Log in order, the latest Snapshot, and each Patch since.
 	// Without Record, a Snapshot also stands for every Log but the last.
@@ -120,7 +124,7 @@ func (c *Console) Flush() Update {
 	for _, job := range update.Jobs {
 		job.reported = false
 	}
-	c.update = Update{From: len(c.entries)}
+	c.update, c.journal.recovered = Update{From: len(c.entries)}, 0
 	return update
 }
 

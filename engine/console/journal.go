@@ -9,7 +9,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/session"
 )
@@ -24,6 +23,8 @@ type journal struct {
 	entries int          // and how many entries
 	changed bool         // it is out of date in some other way
 	settled int          // how many events came before the running script or batch
+
+	recovered int // how many of Update.Attached came from the log
 	saver
 }
 
@@ -39,7 +40,7 @@ func (c *Console) log(event *session.Event) {
 
 func (c *Console) writeLog() {
 	j := &c.journal
-	if j.flushed == c.count && j.entries == len(c.entries) && !j.changed {
+	if j.flushed == c.count && j.entries == len(c.entries) && !j.changed && len(c.update.Attached) == j.recovered {
 		return
 	}
 	if !c.live.engine.Busy() {
@@ -49,6 +50,11 @@ func (c *Console) writeLog() {
 	w.Count(journalVersion)
 	w.Bool(c.clock.paused)
 	w.Count(j.settled)
+	w.Count(len(c.update.Attached) - j.recovered)
+	for _, attachment := range c.update.Attached[j.recovered:] {
+		w.String(attachment.Name)
+		w.String(attachment.Text)
+	}
 	w.Count(j.entries)
 	session.WriteEntries(&w, c.entries[j.entries:])
 	w.Count(j.flushed)
@@ -70,7 +76,8 @@ const (
 	Crashed  Reason = "crashed"
 )
 
-// Recover returns the console that a journal describes. Its first Update has the entries from index known on.
+// Recover returns the console that a journal describes. Its first Update has the
+// entries from index known on. A clock that was running goes on from options.Now, if that is later.
 func Recover(options Options, log, state [][]byte, reason Reason, known int) (*Console, error) {
 	c := newConsole(options)
 	first, err := c.readLog(log)
@@ -106,31 +113,41 @@ func Recover(options Options, log, state [][]byte, reason Reason, known int) (*C
 	case reason == Stopped || unfinished:
 		c.notice("", "stopped", "Stopped. Everything before that command is kept.")
 	}
+	if ms := options.Now - c.live.engine.Now(); ms > 0 && !c.clock.paused {
+		c.do(&session.Event{Action: session.Tick, Millis: ms})
+	}
 	c.clock.counted = c.micros()
 	return c, nil
 }
 
 // readLog fills in entries and events, and returns the index of the first event that the log has.
+// Pieces may have been joined end to end.
 func (c *Console) readLog(log [][]byte) (first int, err error) {
-	const most = 1 << 30
-	for i, piece := range log {
-		r := codec.NewReader(piece)
-		if r.Uint() > journalVersion {
-			return 0, engine.ErrNewer
-		}
-		c.clock.paused, c.journal.settled = r.Bool(), r.Below(most)
-		c.entries = session.ReadEntries(r, c.entries[:r.Below(len(c.entries)+1)], most)
-		from := r.Below(most)
-		if i == 0 {
-			first = from
-		}
-		if r.Require(first <= from && from <= first+len(c.events), "a piece of the history is missing") {
-			c.events = session.ReadEvents(r, c.events[:from-first], most)
+	const most = 1<<31 - 1
+	for _, pieces := range log {
+		r := codec.NewReader(pieces)
+		for r.More() {
+			if r.Uint() > journalVersion {
+				return 0, session.ErrNewer
+			}
+			c.clock.paused, c.journal.settled = r.Bool(), r.Below(most)
+			for n := r.Count(); n > 0; n-- {
+				r.Abort(c.Attach(r.String(), r.String()))
+			}
+			c.entries = session.ReadEntries(r, c.entries[:r.Below(len(c.entries)+1)], most)
+			from := r.Below(most)
+			if len(c.events) == 0 {
+				first = from
+			}
+			if r.Require(first <= from && from <= first+len(c.events), "a piece of the history is missing") {
+				c.events = session.ReadEvents(r, c.events[:from-first], most)
+			}
 		}
 		if r.Err() != nil {
 			return 0, r.Err()
 		}
 	}
+	c.update.Attached, c.journal.recovered = slices.Clone(c.attachments), len(c.attachments)
 	return first, nil
 }
 

@@ -24,6 +24,8 @@ const (
 	logBytes    = 8 << 20
 	patchBytes  = 1 << 20
 	patchGrowth = 8
+	// Reading one more record from storage takes as long as reading this many bytes.
+	patchOverhead = 8 << 10
 	// A snapshot takes about a microsecond for this many bytes of data, and should take a twentieth of the time.
 	bytesPerMicro = 200 / 20
 )
@@ -46,7 +48,7 @@ func (c *Console) saveState() {
 		if patch, ok := e.Patch(); ok {
 			patch = c.live.withConns(patch)
 			c.update.Patch = c.stamp(codec.Diff(s.previous, patch))
-			s.saved, s.work, s.patched, s.previous = c.count, 0, s.patched+len(patch), patch
+			s.saved, s.work, s.patched, s.previous = c.count, 0, s.patched+len(patch)+patchOverhead, patch
 			return
 		}
 	}
@@ -80,7 +82,7 @@ func (c *Console) loadState(records [][]byte) (events int, err error) {
 		if states[i], err = codec.Undiff(s.previous, states[i]); err != nil {
 			return 0, err
 		}
-		s.patched, s.previous = s.patched+len(states[i]), states[i]
+		s.patched, s.previous = s.patched+len(states[i])+patchOverhead, states[i]
 	}
 	if c.live, err = c.restore(states...); err != nil {
 		return 0, err

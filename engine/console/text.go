@@ -6,7 +6,6 @@ package console
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -153,7 +152,7 @@ func (c *Console) finish(job *Job) {
 }
 
 func (c *Console) direct(job *Job, conn *conn, args []string) {
-	if !strings.EqualFold(args[0], ":wait") {
+	if call.Upper(args[0]) != ":WAIT" {
 		c.complain(job, conn.name, "unknown-directive", "The only line that starts with a colon is :wait, as in :wait 30s.")
 		return
 	}

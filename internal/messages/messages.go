@@ -28,6 +28,7 @@ var areas = [][]message{
 	keys,
 	notice,
 	page,
+	sessions,
 	shared,
 }
 

@@ -86,7 +86,7 @@ export async function open(options: Options = {}): Promise<Database> {
 
 class Server {
   readonly channel: Channel;
-  readonly opened: Promise<void>;
+  readonly opened: Promise<unknown>;
   readonly #listeners = new Map<string, Set<(message: Value) => void>>();
   readonly #texts = new WeakMap<Line, string>();
   #blocked: string[] = [];

@@ -1,14 +1,14 @@
 // The sandbox page: it opens a sandbox, and wires the page's parts to it.
 import { part } from "./console/dom";
 import { Words } from "./console/words";
-import { openSandbox } from "./runtime/sandbox";
 import { Consoles } from "./sandbox/consoles";
 import { wirePanels } from "./sandbox/panels";
 import { watchSettings } from "./sandbox/settings";
 import { revertToast } from "./sandbox/toast";
+import { Sessions } from "./sessions/sessions";
 
-const sandbox = openSandbox();
 const words = new Words(document);
+const { sandbox } = new Sessions(words);
 const consoles = new Consoles(part(document, ".consoles"), sandbox, words);
 const offerRevert = revertToast(part(document, ".toast > div"), sandbox, words, () => consoles.active.focus());
 

@@ -89,6 +89,14 @@ func (o *response) update(update *console.Update) {
 		o.entry(&update.Entries[i], update.From+i)
 	}
 	o.close(']')
+	o.list("attached")
+	for _, attachment := range update.Attached {
+		o.open('[')
+		o.text(attachment.Name)
+		o.text(attachment.Text)
+		o.close(']')
+	}
+	o.close(']')
 	o.list("pushes")
 	for _, push := range update.Pushes {
 		o.open('{')

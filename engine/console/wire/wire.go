@@ -13,6 +13,7 @@ import (
 	"github.com/kvplay/kvplay/engine/console"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/session"
 )
 
 // Version changes with the protocol. The worker refuses an engine of another one.
@@ -102,7 +103,14 @@ func (h *Host) open(sandbox int, req *request) (c *console.Console) {
 		Paused: req.flag(), Record: req.flag(), Durable: req.flag(), Clock: h.Clock,
 	}
 	var err error
+	var saved session.Session
 	switch req.text() {
+	case "session":
+		var decoded *session.Session
+		if decoded, err = session.Decode(bytesOf(req.text()), session.Local); err == nil {
+			saved = *decoded
+			c, err = console.Open(options, decoded)
+		}
 	case "journal":
 		c, err = console.Recover(options, req.blobs(), req.blobs(), console.Reason(req.text()), int(req.number()))
 	default:
@@ -112,7 +120,7 @@ func (h *Host) open(sandbox int, req *request) (c *console.Console) {
 		h.consoles = map[int]*console.Console{}
 	}
 	h.consoles[sandbox] = c
-	h.out.result(req.id, resp.Nil, err)
+	h.out.result(req.id, resp.Bulk(session.Printable(saved.Title)), err)
 	return c
 }
 
@@ -121,6 +129,12 @@ func (h *Host) call(c *console.Console, req *request) (resp.Reply, error) {
 	case "look":
 		conn, topic := req.text(), req.text()
 		return c.Look(conn, topic, req.args)
+	case "export":
+		return h.export(c, req.text(), req.text())
+	case "preview":
+		return preview(c)
+	case "attach":
+		return resp.Nil, c.Attach(req.text(), req.text())
 	case "connect":
 		return resp.Nil, c.Connect(req.text())
 	case "disconnect":
@@ -141,4 +155,21 @@ func (h *Host) call(c *console.Console, req *request) (resp.Reply, error) {
 		return resp.Nil, errors.New("the engine has no operation " + req.op)
 	}
 	return resp.Nil, nil
+}
+
+// export emits the session in some form as the first part, which is empty if it is too large for a link.
+func (h *Host) export(c *console.Console, form, title string) (resp.Reply, error) {
+	saved, err := c.Session(title)
+	if err != nil {
+		return resp.Nil, err
+	}
+	var bytes []byte
+	if form == "file" {
+		bytes = saved.Encode()
+	} else if bytes, err = render(c, saved, form); errors.Is(err, session.ErrTooLarge) {
+		bytes, err = nil, nil
+	}
+	h.Emit(bytes)
+	h.out.parts++
+	return resp.Nil, err
 }

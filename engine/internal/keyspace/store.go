@@ -82,7 +82,6 @@ func (db *DB) store(key string, r record, mode Mode) {
 		r.touched, r.frequency = db.space.seconds(), newKeyFrequency
 	}
 	db.fill(e, r, !old.Exists())
-	db.note(e, keyEdited)
 	switch {
 	case !old.Exists():
 		db.Notify(NewKey, "new", key)
@@ -110,6 +109,7 @@ func (db *DB) fill(e *entry, r record, isNew bool) {
 }
 
 func (db *DB) install(e *entry, r record) {
+	db.note(e, keyEdited)
 	if r.form == formEmbedded && len(e.Key)+len(r.text) > maxEmbedded {
 		r.form = formRaw
 	}

@@ -1,7 +1,7 @@
 // One sandbox's line to the worker. It keeps the journal, and every request until
 // that is done, so a new worker can take over at the very step where the last left off.
 import { type Guest, host } from "./host";
-import { Journal, type Pieces } from "./journal";
+import { Journal } from "./journal";
 import { type Bytes, decode, decoder, encode, type Line, type Progress, type Status, type Update } from "./protocol";
 import type { Argument, Value } from "./types";
 
@@ -21,7 +21,8 @@ export interface Settings {
 export type Source = Journal | Bytes;
 
 export interface Owner {
-  updated(update: Update, parts: Bytes[], pieces: Pieces): void;
+  /** The journal has it already. It is `edited` if a request has changed the sandbox, and not just time. */
+  updated(update: Update, parts: Bytes[], edited: boolean): void;
   /** Requests have come or gone, or the download has moved on. */
   changed(): void;
   /** How many entries it has, and need not be sent again. */
@@ -55,6 +56,8 @@ export class StoppedError extends Error {
 
 const isJob = (op: string): boolean => op === "text" || op === "batch";
 
+const isEdit = (op = "look"): boolean => !["look", "seek", "present", "export", "preview"].includes(op);
+
 export class Channel implements Guest {
   journal = new Journal();
   needsFull = false;
@@ -63,9 +66,10 @@ export class Channel implements Guest {
   #lastRequest = 0;
   #source: Source | undefined;
   #reason: "" | "reopened" | "stopped" | "crashed" = "";
-  #opening: { resolve(): void; reject(error: Error): void }[] = [];
+  #opening: { resolve(title: Value): void; reject(error: Error): void }[] = [];
   #isOpen = false;
   #ready = false;
+  #resumeAt = 0;
   #viewing: number | undefined;
   #closed: Error | undefined;
 
@@ -88,12 +92,20 @@ export class Channel implements Guest {
     return Array.from(this.#requests.values()).flatMap(({ op, position, args }) => (op === "text" && position === 0 ? [args] : []));
   }
 
-  /** Starts from a source. Requests for an earlier one are dropped; those made before the first are kept. */
-  open(source: Source): Promise<void> {
+  get hasSource(): boolean {
+    return this.#source !== undefined;
+  }
+
+  /**
+   * Starts from a source, and gives its title. A journal's clock goes on from `resumeAt`, if that is later.
+   * Requests for an earlier source are dropped; those made before the first are kept.
+   */
+  open(source: Source, resumeAt = 0): Promise<Value> {
     if (this.#source) this.#abandon(new StoppedError("kvplay: the sandbox was replaced"));
     this.#source = source;
     this.journal = source instanceof Journal ? source : new Journal();
     this.#reason = "reopened";
+    this.#resumeAt = resumeAt;
     return this.#opened(() => (host.running ? this.reopen() : host.start()));
   }
 
@@ -117,13 +129,13 @@ export class Channel implements Guest {
     return outcome;
   }
 
-  stop(error: Error = new StoppedError("kvplay: stopped")): Promise<void> {
+  async stop(error: Error = new StoppedError("kvplay: stopped")): Promise<void> {
     const restart = host.running && this.#source && (this.running || this.queued.length > 0);
-    if (!restart && host.running && this.#source) return Promise.resolve();
+    if (!restart && host.running && this.#source) return;
     this.#drop(error, (op) => op !== "look");
-    if (!restart) return Promise.resolve();
-    this.#reason = "stopped";
-    return this.#opened(() => host.restart());
+    if (!restart) return;
+    if (this.#reason !== "reopened") this.#reason = "stopped";
+    await this.#opened(() => host.restart());
   }
 
   close(error: Error = new StoppedError("kvplay: the sandbox is closed")): void {
@@ -138,8 +150,8 @@ export class Channel implements Guest {
     const source = this.#source;
     if (!source) return;
     const { seed = Math.random() * 2 ** 53, now = Date.now(), memoryLimit = 0, paused, record, durable } = this.settings;
-    const settings = [Math.floor(seed), now, memoryLimit, String(paused), String(record), String(durable)];
     const { log, state } = this.journal;
+    const settings = [Math.floor(seed), state.length > 0 ? this.#resumeAt : now, memoryLimit, String(paused), String(record), String(durable)];
     const known = this.#reason === "reopened" ? 0 : this.owner.known();
     let from: Argument[] = source instanceof Journal ? ["new"] : ["session", source];
     if (state.length > 0) from = ["journal", log.length, ...log, state.length, ...state, this.#reason, known];
@@ -157,10 +169,10 @@ export class Channel implements Guest {
       for (const line of status.entries) this.#requests.get(line.job)?.lines.push(line);
       this.#ready = status.state.ready;
       this.#viewing = status.state.viewing;
-      this.owner.updated(status, parts, pieces);
+      this.owner.updated(status, parts, status.progress.some(({ id }) => isEdit(this.#requests.get(id)?.op)));
     }
     for (const progress of status.progress) {
-      if (progress.id === 0) this.#finishOpening(progress.error === undefined ? undefined : new Error(progress.error));
+      if (progress.id === 0) this.#finishOpening(progress.error === undefined ? undefined : new Error(progress.error), decode(progress)[0]);
       else this.#advance(progress, parts);
     }
     this.needsFull = status.needsFull;
@@ -169,8 +181,8 @@ export class Channel implements Guest {
   }
 
   crashed(reason: string, certain: boolean): void {
+    if (certain && !this.#isOpen) return this.#finishOpening(new Error(`the engine crashed on it (${reason})`));
     const error = new StoppedError(`kvplay: the engine crashed and was started again (${reason})`);
-    if (certain && !this.#isOpen) return this.#finishOpening(error);
     if (this.#isOpen) this.#reason = "crashed";
     if (certain || this.running) this.#drop(error);
   }
@@ -201,7 +213,7 @@ export class Channel implements Guest {
     request.resolve(request);
   }
 
-  #opened(begin: () => void): Promise<void> {
+  #opened(begin: () => void): Promise<Value> {
     return new Promise((resolve, reject) => {
       this.#opening.push({ resolve, reject });
       begin();
@@ -209,7 +221,7 @@ export class Channel implements Guest {
   }
 
   /** After a failure, requests wait for the next `open`. With nobody to make one, the sandbox is lost. */
-  #finishOpening(error?: Error): void {
+  #finishOpening(error: Error | undefined, title: Value = ""): void {
     const waiting = this.#opening.splice(0);
     this.#isOpen = !error;
     this.#reason = "";
@@ -217,7 +229,7 @@ export class Channel implements Guest {
     if (error && waiting.length === 0) this.close(error);
     for (const { resolve, reject } of waiting) {
       if (error) reject(error);
-      else resolve();
+      else resolve(title);
     }
   }
 

@@ -47,6 +47,7 @@ export interface Update {
   patch?: number;
   from: number;
   entries: Line[];
+  attached: [name: string, text: string][];
   pushes: (Values & { connection: string })[];
   state: EngineState;
 }

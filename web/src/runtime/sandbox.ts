@@ -1,7 +1,7 @@
 // A sandbox with a transcript and a timeline, as pages and widgets use it.
 import { Channel, type Settings, type Source, StoppedError } from "./channel";
 import { host } from "./host";
-import { Journal, type Pieces } from "./journal";
+import { Journal } from "./journal";
 import { type Bytes, decoder, type EngineState, type Update } from "./protocol";
 import type { Argument, Entry, Listener, Sandbox, State, Value } from "./types";
 
@@ -11,11 +11,16 @@ const MAX_REVERTS = 20;
 
 const unopened: EngineState = { ready: false, paused: false, now: 0, revision: 0, differing: [], connections: [] };
 
+/** A change that Stop, a reset or closing has overtaken has not failed. */
+function unlessOvertaken(error: unknown): void {
+  if (!(error instanceof StoppedError)) throw error;
+}
+
 export class RecordedSandbox implements Sandbox {
   state!: State;
   readonly entries: Entry[] = [];
-  /** Follows the journal: it is given each addition, or nothing when the journal is another one. */
-  onJournal: ((pieces?: Pieces) => void) | undefined;
+  /** Is called when the journal may have grown, before anything is shown: whether by an edit, and whether more is coming. */
+  onJournal: ((edited: boolean, more: boolean) => void) | undefined;
   readonly channel: Channel;
 
   readonly #listeners = new Set<Listener>();
@@ -25,22 +30,33 @@ export class RecordedSandbox implements Sandbox {
   #engineAt = 0;
   #revision = 0;
   #from = 0;
-  #replaced = false;
+  #replaced: "loaded" | "edited" | undefined;
+  #attachments = new Map<string, string>();
 
   constructor(settings: Settings = {}) {
     const owner = {
-      updated: (update: Update, parts: Bytes[], pieces: Pieces) => this.#update(update, parts, pieces),
-      changed: () => this.#publish(),
+      updated: this.#update.bind(this),
+      changed: this.#publish.bind(this),
       known: () => this.entries.length,
     };
     this.channel = new Channel({ ...settings, record: true }, owner);
     this.#publish();
   }
 
-  /** Puts another session in this one's place. If that can't be opened, it rejects, and needs to be called again. */
-  async load(source: Source): Promise<void> {
+  /** Puts another session in this one's place, and gives its title. If it rejects, it must be called again. */
+  async load(source: Source, resumeAt = 0): Promise<string> {
     this.#earlier = [];
-    await this.#open(source);
+    this.#replaced = "loaded";
+    return String(await this.channel.open(source, resumeAt));
+  }
+
+  /** The session in one of the forms that engine/console/wire names. */
+  async export(form: string, title: string): Promise<Bytes> {
+    return (await this.channel.call("export", form, title)).parts[0]!;
+  }
+
+  async attach(name: string, text: string): Promise<void> {
+    await this.channel.call("attach", name, text);
   }
 
   subscribe(listener: Listener): () => void {
@@ -68,8 +84,8 @@ export class RecordedSandbox implements Sandbox {
     return (await this.channel.call("look", connection, topic, ...args)).values[0] ?? null;
   }
 
-  stop(): Promise<void> {
-    return this.channel.stop();
+  async stop(): Promise<void> {
+    await this.channel.stop().catch(unlessOvertaken);
   }
 
   async interrupt(connection = ""): Promise<void> {
@@ -118,7 +134,7 @@ export class RecordedSandbox implements Sandbox {
 
   async revert(): Promise<void> {
     const journal = this.#earlier.pop();
-    if (journal) await this.#open(journal);
+    if (journal) await this.#open(journal).catch(unlessOvertaken);
   }
 
   retry(): void {
@@ -134,24 +150,20 @@ export class RecordedSandbox implements Sandbox {
     const before = this.#earlier;
     if (this.entries.length > 0) this.#earlier = [...before, this.channel.journal.copy()].slice(-MAX_REVERTS);
     try {
-      await change();
+      await change().catch(unlessOvertaken);
     } catch (error) {
-      if (error instanceof StoppedError) return; // a later change has overtaken it
       this.#earlier = before;
       this.#publish();
       throw error;
     }
   }
 
-  #open(source: Source): Promise<void> {
-    this.#replaced = true;
-    return this.channel.open(source);
+  #open(journal: Journal): Promise<unknown> {
+    this.#replaced = "edited";
+    return this.channel.open(journal);
   }
 
-  #update({ from, entries, state }: Update, parts: Bytes[], pieces: Pieces): void {
-    // Saving starts before anything is shown, so that what has been seen is never lost.
-    if (this.#replaced) this.onJournal?.();
-    else if (pieces.log ?? pieces.snapshot ?? pieces.patch) this.onJournal?.(pieces);
+  #update({ from, entries, attached, state }: Update, parts: Bytes[], edited: boolean): void {
     if (from < this.entries.length) {
       for (const index of this.#wholes.keys()) if (index >= from) this.#wholes.delete(index);
     }
@@ -163,9 +175,11 @@ export class RecordedSandbox implements Sandbox {
       if (text) this.#keepWhole(line.index, text, parts[line.wholeEscaped ?? -1]);
     }
     if (this.#replaced || state.revision !== this.#engine.revision) this.#revision++;
-    this.#replaced = false;
+    if (this.#replaced || attached.length > 0) this.#attachments = new Map([...(this.#replaced ? [] : this.#attachments), ...attached]);
     this.#engine = state;
     this.#engineAt = performance.now();
+    this.onJournal?.(edited || this.#replaced === "edited", state.ready);
+    this.#replaced = undefined;
   }
 
   #keepWhole(index: number, text: Bytes, escaped: Bytes | undefined): void {
@@ -185,6 +199,7 @@ export class RecordedSandbox implements Sandbox {
       queued: this.channel.queued.map(([connection, text]) => ({ connection: String(connection), text: String(text) })),
       running: this.channel.running,
       revision: this.#revision,
+      attachments: this.#attachments,
       revertible: this.#earlier.length > 0,
       connections, paused, deadline, viewing, differing,
     };
@@ -197,6 +212,6 @@ export class RecordedSandbox implements Sandbox {
 /** Opens an empty sandbox. It may be used at once, while the engine downloads. */
 export function openSandbox(settings?: Settings): Sandbox {
   const sandbox = new RecordedSandbox(settings);
-  sandbox.load(new Journal()).catch(() => {}); // only a reset or close can overtake an empty journal
+  sandbox.load(new Journal()).catch(unlessOvertaken);
   return sandbox;
 }

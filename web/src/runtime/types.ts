@@ -69,6 +69,8 @@ export interface State {
   readonly viewing: number | null;
   /** Indexes of the replies that came out differently when the timeline replayed them. */
   readonly differing: readonly number[];
+  /** The texts that panels keep with the session, by name. */
+  readonly attachments: ReadonlyMap<string, string>;
   /** Whether `revert` has a reset, undo or branch to take back. */
   readonly revertible: boolean;
 }
@@ -91,6 +93,9 @@ export interface Sandbox {
   lines(index: number, from: number, count: number, escaped?: boolean): string | undefined;
   /** Asks about the data on view and changes nothing. The topics are in engine/console/look.go. */
   look(topic: string, args?: readonly Argument[], connection?: string): Promise<Value>;
+
+  /** Keeps a text with the session, in autosaves, files and links. Rejects past 256 KB. */
+  attach(name: string, text: string): Promise<void>;
 
   /** Ends the running command or script, drops what is queued, and keeps everything before. */
   stop(): Promise<void>;

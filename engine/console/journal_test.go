@@ -1,0 +1,176 @@
+package console
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/console/export"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+// everyCommand calls visit with the lines of each of the engine's own transcripts.
+func everyCommand(t *testing.T, visit func(t *testing.T, lines []string)) {
+	files, _ := filepath.Glob("../internal/commands/*/testdata/*.txt")
+	if len(files) == 0 {
+		t.Fatal("found no transcripts")
+	}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var lines []string
+		for _, step := range transcript.Read(string(text)) {
+			if step.Kind == transcript.Command || step.Kind == transcript.Directive {
+				lines = append(lines, step.Conn+"> "+step.Text)
+			}
+		}
+		t.Run(strings.TrimPrefix(file, "../internal/commands/"), func(t *testing.T) { visit(t, lines) })
+	}
+}
+
+// advance runs a line, but leaves an endless script to a later line to kill.
+func (r *rig) advance(line string) {
+	r.Submit(&Job{Text: line})
+	for steps := 0; r.Ready() && steps < 10; steps++ {
+		r.Step()
+		r.flush()
+	}
+}
+
+func data(t *testing.T, e *engine.Engine) string {
+	t.Helper()
+	commands, err := export.Commands(e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strconv.FormatInt(e.Server().Used(), 10) + string(commands)
+}
+
+func TestPatchesHoldEveryChangeWithoutAReplay(t *testing.T) {
+	everyCommand(t, func(t *testing.T, lines []string) {
+		r := newRig(t, Options{Record: true, Durable: true, MemoryLimit: 1 << 20})
+		for i, line := range lines {
+			if r.advance(line); r.Ready() || i%5 != 0 && i != len(lines)-1 {
+				continue
+			}
+			restored := newConsole(r.options)
+			if saved, err := restored.loadState(r.state); err != nil || saved != r.count {
+				t.Fatalf("after %s, the state has %d of %d events: %v", line, saved, r.count, err)
+			}
+			if got, want := data(t, restored.Engine()), data(t, r.Engine()); got != want {
+				t.Fatalf("after %s, the data came back as\n%q\nwant\n%q", line, got, want)
+			}
+		}
+	})
+}
+
+func TestReplayGivesTheSameStateAndReplies(t *testing.T) {
+	everyCommand(t, func(t *testing.T, lines []string) {
+		r := newRig(t, Options{Record: true, MemoryLimit: 1 << 20})
+		r.live.clock = func() int64 { r.micros += 7001; return r.micros } // slow enough for SLOWLOG
+		for _, line := range lines {
+			r.advance(line)
+		}
+		c := r.recovered(Moved)
+		if !bytes.Equal(c.live.snapshot(), r.live.snapshot()) || !reflect.DeepEqual(c.entries, r.entries) {
+			t.Error("the recovered console differs")
+		}
+		if err := c.Seek(len(c.entries)); err != nil || len(c.Differing()) > 0 {
+			t.Errorf("a replay answers otherwise at %v: %v", c.Differing(), err)
+		}
+	})
+}
+
+func TestSavingCostsWhatHasChanged(t *testing.T) {
+	r := newRig(t, Options{Record: true, Durable: true})
+	var push strings.Builder
+	for i := range 50_000 {
+		push.WriteString(" item" + strconv.Itoa(i*i))
+	}
+	r.play("DEBUG POPULATE 50000\nRPUSH list" + push.String())
+	r.play("RPUSH list first")
+	r.written = 0
+	for _, line := range []string{"RPUSH list a", "LPOP list", "LSET list 20000 b", "SET key:7 b", "DEL key:8", "GET key:9", "EXPIRE key:10 99"} {
+		r.play(line)
+	}
+	if r.written > 2000 {
+		t.Errorf("seven small changes wrote %d bytes", r.written)
+	}
+	r.restart(Reopened)
+	r.expect("MGET key:7 key:8\nTTL key:10\nLINDEX list -1\nDBSIZE", "1) \"b\"\n2) (nil)\n(integer) 99\n\"a\"\n(integer) 50000")
+}
+
+func TestStopKeepsTheLinesBeforeTheCommand(t *testing.T) {
+	for _, options := range []Options{{}, {Record: true, Durable: true}} {
+		r := newRig(t, options)
+		r.Submit(&Job{Text: "SET a 1\nINCR a\nDEBUG POPULATE 10\nSET b 1"})
+		r.Step()
+		r.flush()
+		r.Step() // never flushed, as when the worker is ended
+		r.restart(Stopped)
+		if options.Record && (r.last().Code != "stopped" || r.index("DEBUG POPULATE 10") != 4) {
+			t.Errorf("the transcript is %+v", r.entries)
+		}
+		r.expect("DBSIZE\nGET a", "(integer) 1\n\"2\"")
+	}
+}
+
+func TestAJobGoesOnFromItsPositionAfterAMove(t *testing.T) {
+	r := newRig(t, Options{Record: true})
+	job := &Job{Text: "w> BLPOP q 0\n> INCR n\n> KEYS *\n> INCR n\n> RPUSH q a"}
+	r.Submit(job)
+	for job.Position < 5 {
+		r.Step()
+		r.flush()
+	}
+	r.restart(Moved)
+	r.Submit(&Job{Text: job.Text, Position: job.Position})
+	if got, want := r.settle(), "1) \"n\"\n(integer) 2\n(integer) 1\n1) \"q\"\n2) \"a\""; got != want || len(r.entries) != 10 {
+		t.Errorf("got %q in %d entries, want %q", got, len(r.entries), want)
+	}
+}
+
+func TestAttachmentsAndAPausedClockAreKept(t *testing.T) {
+	r := newRig(t, Options{Record: true, Durable: true})
+	for _, text := range []string{"first", "second"} {
+		if err := r.Attach("sheet", text); err != nil {
+			t.Fatal(err)
+		}
+		r.flush()
+	}
+	r.Pause(true)
+	r.flush()
+	c := r.recovered(Reopened)
+	if update := c.Flush(); !c.Paused() || len(update.Attached) != 1 || update.Attached[0].Text != "second" || update.Log != nil {
+		t.Errorf("got %+v", update)
+	}
+}
+
+func TestADamagedJournalIsRefusedOrOpens(t *testing.T) {
+	r := newRig(t, Options{Record: true, Durable: true})
+	for _, line := range []string{"SET a 1 EX 9", "HSET h f v", "w> BLPOP q 0", "DEL a"} {
+		r.play(line)
+	}
+	refused := 0
+	for _, record := range append(r.log[:len(r.log):len(r.log)], r.state...) {
+		for i := range record {
+			record[i] ^= 0x55
+			if c, err := Recover(r.options, r.log, r.state, Reopened, 0); err != nil {
+				refused++
+			} else {
+				_ = c.Seek(2) // it may refuse, but not panic
+			}
+			record[i] ^= 0x55
+		}
+	}
+	if _, err := Recover(r.options, r.log[1:], r.state, Reopened, 0); err == nil || refused == 0 {
+		t.Errorf("a missing piece gave %v, and %d changes were refused", err, refused)
+	}
+}

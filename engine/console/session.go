@@ -1,0 +1,75 @@
+package console
+
+// A console goes into a saved session, and comes out of one, whole: its
+// transcript as recorded, its events for the timeline, and its state as a snapshot.
+
+import (
+	"errors"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+const (
+	maxAttachments     = 16
+	maxAttachmentBytes = 256 << 10
+)
+
+// Session returns what a link or a file is to hold. It shares memory with the console until the next Step.
+func (c *Console) Session(title string) (*session.Session, error) {
+	if c.live.engine.Busy() {
+		return nil, engine.ErrBusy
+	}
+	c.tick()
+	return &session.Session{
+		Title: title, Entries: c.entries, Events: c.events, Attachments: c.attachments, Snapshot: c.live.snapshot(),
+	}, nil
+}
+
+// Open returns a console that goes on from a saved session, which need not be
+// trusted. It runs none of its events, and the clock starts at the saved moment.
+func Open(options Options, saved *session.Session) (*Console, error) {
+	options.Record = true
+	c := newConsole(options)
+	var err error
+	if c.live, err = c.restore(saved.Snapshot); err != nil {
+		return nil, err
+	}
+	for i := range saved.Events {
+		c.log(&saved.Events[i])
+	}
+	c.entries = saved.Entries
+	for i, least := 0, 0; i < len(c.entries); i++ {
+		least = min(max(c.entries[i].Event, least), c.count)
+		c.entries[i].Event = least
+	}
+	if c.count == 0 {
+		c.begin()
+	}
+	for _, attachment := range saved.Attachments {
+		if err := c.Attach(attachment.Name, attachment.Text); err != nil {
+			return nil, err
+		}
+	}
+	c.resend(0)
+	c.open("")
+	c.clock.counted = c.micros()
+	return c, nil
+}
+
+// Attach keeps a panel's text with the session.
+func (c *Console) Attach(name, text string) error {
+	i := 0
+	for i < len(c.attachments) && c.attachments[i].Name != name {
+		i++
+	}
+	if i == maxAttachments || len(name)+len(text) > maxAttachmentBytes {
+		return errors.New("a session keeps at most 16 attachments, of 256 KB each")
+	}
+	if i == len(c.attachments) {
+		c.attachments = append(c.attachments, session.Attachment{Name: name})
+	}
+	c.attachments[i].Text = text
+	c.update.Attached = append(c.update.Attached, c.attachments[i])
+	return nil
+}

@@ -1,0 +1,85 @@
+// The Sessions dialog: recent sessions, this browser's links, files and exports.
+import { part } from "../console/dom";
+import { clone, deleteLink, Dialog } from "./dialog";
+import type { Sessions } from "./sessions";
+import type { Link, Listed } from "./store";
+
+class List extends Dialog {
+  readonly #dates = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+
+  constructor(private readonly sessions: Sessions) {
+    super("sessions-dialog", sessions.words);
+    this.on(this.part(".new"), () => this.#closeAfter(sessions.openNew()));
+    const chooser = this.part<HTMLInputElement>("[type=file]");
+    this.on(this.part(".open-file"), async () => chooser.click());
+    chooser.addEventListener("change", () => {
+      const file = chooser.files?.[0];
+      if (file) void this.attend(() => this.#closeAfter(sessions.openFile(file))).then(() => (chooser.value = ""));
+    });
+    for (const button of this.element.querySelectorAll<HTMLElement>("[data-form]")) {
+      this.on(button, () => sessions.download(button.dataset["form"] ?? "", button.dataset["extension"] ?? ""));
+    }
+    void this.attend(() => this.#refresh());
+  }
+
+  async #closeAfter(opening: Promise<void>): Promise<void> {
+    await opening;
+    this.element.close();
+  }
+
+  async #refresh(): Promise<void> {
+    const [saved = [], links = []] = await Promise.all([this.sessions.store?.list(), this.sessions.store?.links()]);
+    this.part(".recent").replaceChildren(...saved.map((each) => this.#session(each)));
+    this.part(".none").hidden = saved.length > 0;
+    this.part(".links ul").replaceChildren(...links.map((each) => this.#link(each)));
+    this.part(".links").hidden = links.length === 0;
+  }
+
+  #row(id: string, name: string, time: number, remove: () => Promise<void>): HTMLElement {
+    const row = this.words.translate(clone(id));
+    part(row, ".name").textContent = name || this.words.text("shared.untitled");
+    part(row, "time").textContent = this.#dates.format(time);
+    this.onConfirmed(part(row, ".delete"), async () => {
+      await remove();
+      await this.#refresh();
+      this.part(".new").focus();
+    });
+    return row;
+  }
+
+  #session(saved: Listed): HTMLElement {
+    const { sessions } = this;
+    const row = this.#row("session-row", saved.title || saved.firstCommand, saved.updated, () => sessions.delete(saved.id));
+    const [open, form, field] = [part(row, ".open"), part(row, "form"), part<HTMLInputElement>(row, "input")];
+    const current = saved.id === sessions.id;
+    if (current) open.ariaCurrent = "true";
+    if (current || saved.damaged) this.words.say(part(row, ".badge"), current ? "sessions.current" : "sessions.isDamaged");
+    this.on(open, () => this.#closeAfter(current ? Promise.resolve() : sessions.openSaved(saved)));
+    this.on(part(row, ".rename"), async () => {
+      row.classList.add("renaming");
+      field.value = saved.title;
+      field.focus();
+    });
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.attend(async () => {
+        const title = field.value.trim();
+        await sessions.rename(saved.id, title);
+        const renamed = this.#session({ ...saved, title });
+        row.replaceWith(renamed);
+        part(renamed, ".rename").focus();
+      });
+    });
+    return row;
+  }
+
+  #link(link: Link): HTMLElement {
+    const row = this.#row("link-row", link.title || link.url, link.created, () => deleteLink(link, this.sessions.store));
+    part<HTMLAnchorElement>(row, "a").href = link.url;
+    return row;
+  }
+}
+
+export function show(sessions: Sessions): Dialog {
+  return new List(sessions);
+}

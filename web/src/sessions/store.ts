@@ -1,0 +1,137 @@
+// The browser's own sessions and links, in IndexedDB.
+import { Journal } from "../runtime/journal";
+import type { Bytes } from "../runtime/protocol";
+
+/** Written with every change of a session. */
+export interface Summary {
+  readonly id: string;
+  /** The last turn that was taken to write it; see autosave.ts. */
+  readonly turn: number;
+  readonly updated: number;
+  readonly firstCommand: string;
+}
+
+/** Kept apart from the summary, so that a tab which is saving never undoes another's renaming. */
+export interface Label {
+  readonly id: string;
+  readonly title: string;
+  readonly damaged?: boolean;
+}
+
+export type Listed = Summary & Label;
+
+/** A link that this browser has made, and can delete. */
+export interface Link {
+  readonly id: string;
+  readonly url: string;
+  readonly token: string;
+  readonly title: string;
+  readonly created: number;
+}
+
+/** A piece's key is [session, LOG or STATE, number]. */
+export const LOG = 0;
+export const STATE = 1;
+/** The most writes that a tab may have under way at once. */
+export const MAX_WRITES = 3;
+
+export const keysUnder = (...prefix: (string | number)[]): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, []]);
+
+export function randomId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(16).padStart(8, "0")).join("");
+}
+
+function result<T>(request: IDBRequest<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    request.addEventListener("success", () => resolve(request.result));
+    request.addEventListener("error", () => reject(request.error));
+  });
+}
+
+type Stores = Record<"summaries" | "labels" | "links" | "pieces" | "turns", IDBObjectStore>;
+
+export class Store {
+  private constructor(private readonly db: IDBDatabase) {}
+
+  /** Rejects where storage is forbidden. */
+  static async open(): Promise<Store> {
+    const request = indexedDB.open("kvplay", 1);
+    request.addEventListener("upgradeneeded", () => {
+      for (const name of ["summaries", "labels", "links"]) request.result.createObjectStore(name, { keyPath: "id" });
+      for (const name of ["pieces", "turns"]) request.result.createObjectStore(name);
+    });
+    const db = await result(request);
+    db.addEventListener("versionchange", () => db.close());
+    return new Store(db);
+  }
+
+  /** Makes changes all together or not at all. They are committed at once, so they outlive a page that closes. */
+  write(change: (stores: Stores) => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const [transaction, stores] = this.#begin("readwrite");
+      transaction.addEventListener("complete", () => resolve());
+      transaction.addEventListener("abort", () => reject(transaction.error));
+      try {
+        change(stores);
+      } catch (error) {
+        reject(error);
+        transaction.abort();
+        return;
+      }
+      transaction.commit();
+    });
+  }
+
+  /** The latest first. */
+  async list(): Promise<Listed[]> {
+    const [, { summaries, labels }] = this.#begin("readonly");
+    const [all, named] = await Promise.all([result<Summary[]>(summaries.getAll()), result<Label[]>(labels.getAll())]);
+    const byId = new Map(named.map((label) => [label.id, label]));
+    return all.map((summary) => ({ title: "", ...byId.get(summary.id), ...summary })).toSorted((a, b) => b.updated - a.updated);
+  }
+
+  async links(): Promise<Link[]> {
+    const [, { links }] = this.#begin("readonly");
+    return (await result<Link[]>(links.getAll())).toSorted((a, b) => b.created - a.created);
+  }
+
+  /** Reads a session as it stands at one moment, with the number after its last piece of log. */
+  async read(id: string): Promise<{ journal: Journal; turn: number; nextPiece: number }> {
+    const [, { summaries, pieces }] = this.#begin("readonly");
+    const [summary, log, state, last] = await Promise.all([
+      result<Summary | undefined>(summaries.get(id)),
+      result<Bytes[]>(pieces.getAll(keysUnder(id, LOG))),
+      result<Bytes[]>(pieces.getAll(keysUnder(id, STATE))),
+      result(pieces.openKeyCursor(keysUnder(id, LOG), "prev")),
+    ]);
+    const [, , lastPiece = -1] = (last?.key ?? []) as number[];
+    return { journal: new Journal(log, state), turn: summary?.turn ?? 0, nextPiece: lastPiece + 1 };
+  }
+
+  label(label: Label): Promise<void> {
+    return this.write(({ labels }) => labels.put(label));
+  }
+
+  /** Takes the next turns too, so that a tab which has the session open goes on under a new ID. */
+  delete(id: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const [transaction, { summaries, labels, pieces, turns }] = this.#begin("readwrite");
+      transaction.addEventListener("complete", () => resolve());
+      transaction.addEventListener("abort", () => reject(transaction.error));
+      const found = summaries.get(id);
+      found.addEventListener("success", () => {
+        const turn = (found.result as Summary | undefined)?.turn ?? 0;
+        for (let i = 1; i <= MAX_WRITES; i++) turns.put(0, [id, turn + i]);
+      });
+      summaries.delete(id);
+      labels.delete(id);
+      pieces.delete(keysUnder(id));
+    });
+  }
+
+  #begin(mode: IDBTransactionMode): [IDBTransaction, Stores] {
+    const names = Array.from(this.db.objectStoreNames);
+    const transaction = this.db.transaction(names, mode);
+    return [transaction, Object.fromEntries(names.map((name) => [name, transaction.objectStore(name)])) as Stores];
+  }
+}
