@@ -184,7 +184,7 @@ func (t *tracker) broadcast() {
 // to another connection that is subscribed, as a pub/sub message.
 func (t *tracker) send(client *call.Client, keys resp.Reply) {
 	s, to, send := t.subscriptions[client], client, t.server.Send
-	if keys.Kind() == resp.KindNil { // a flush is announced at once, even to the client that asked for it
+	if keys.Kind() == resp.KindNil && client.Multi == nil { // a flush is announced before its own reply
 		send = t.server.SendNow
 	}
 	if s.redirect != 0 {

@@ -41,7 +41,7 @@ var inert = []setting{
 	{name: "cluster-announce-bus-port", initial: "0", parse: integer, high: 65535},
 	{name: "cluster-announce-hostname", parse: hostname},
 	{name: "cluster-announce-human-nodename", parse: nodeName},
-	{name: "cluster-announce-ip"},
+	{name: "cluster-announce-ip", parse: address},
 	{name: "cluster-announce-port", initial: "0", parse: integer, high: 65535},
 	{name: "cluster-announce-tls-port", initial: "0", parse: integer, high: 65535},
 	{name: "cluster-compatibility-sample-ratio", initial: "0", parse: integer, high: 100},

@@ -201,6 +201,12 @@ func hostname(c change) (string, error) {
 	return c.value, nil
 }
 
+// address takes a hostname, or the colons of an IPv6 address.
+func address(c change) (string, error) {
+	_, err := hostname(change{value: strings.ReplaceAll(c.value, ":", "")})
+	return c.value, err
+}
+
 func nodeName(c change) (string, error) {
 	if strings.ContainsAny(c.value, "!#$%&()*+:;<>?@[]^{|}~") {
 		return "", resp.Fault("Announced human node name contained invalid character")
