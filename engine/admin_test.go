@@ -144,6 +144,17 @@ func TestOwnLimitsOfSettingsUsersAndTracking(t *testing.T) {
 	}
 }
 
+// Redis sends the two in this order, but too far apart for a transcript to hold them as one answer.
+func TestAClientHearsOfItsFlushBeforeTheReply(t *testing.T) {
+	o := newOperator()
+	o.do("HELLO 3")
+	o.do("CLIENT TRACKING ON")
+	out := o.Exec(o.id, "FLUSHALL")
+	if len(out) != 2 || !out[0].Reply.Equal(resp.Push(resp.Bulk("invalidate"), resp.Nil)) || !out[1].Reply.Equal(resp.OK) {
+		t.Errorf("FLUSHALL gave %+v", out)
+	}
+}
+
 func TestWhatASandboxLacksIsRefused(t *testing.T) {
 	o := newOperator()
 	o.do("SET k v")

@@ -160,12 +160,15 @@ func isErratic(args []string, hashed bool) bool {
 // sift drops the moves that must not be sent, or can't be compared.
 func (v *vocabulary) sift(p program) program {
 	hashed, sawMulti, sawReply := mayHash(p.steps()), map[string]bool{}, map[string]bool{}
+	sawMonitor := map[string]bool{}
 	return slices.DeleteFunc(p, func(m move) bool {
 		return slices.ContainsFunc(m, func(s step) bool {
 			name := nameOf(s.args)
+			sawMonitor[s.conn] = sawMonitor[s.conn] || name == "monitor"
 			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
 			sawReply[s.conn] = sawReply[s.conn] || name == "client|reply"
 			return !v.allows(s.args) || s.conn != clock && isErratic(s.args, hashed) || sawMulti[s.conn] && breaksExec(s.args) ||
+				sawMonitor[s.conn] && name == "exec" || // Redis mixes the monitor's own lines into the array
 				sawReply[s.conn] && name == "quit" // Redis closes only after writing a reply
 		})
 	})
