@@ -135,6 +135,8 @@ func (h *Host) call(c *console.Console, req *request) (resp.Reply, error) {
 		return preview(c)
 	case "attach":
 		return resp.Nil, c.Attach(req.text(), req.text())
+	case "check":
+		return check(c, req.text())
 	case "connect":
 		return resp.Nil, c.Connect(req.text())
 	case "disconnect":

@@ -1,0 +1,18 @@
+package console
+
+import "errors"
+
+// Copy returns a console that goes on from the present with the same data and
+// connections, and no history. Its clock moves only by :wait.
+func (c *Console) Copy() (*Console, error) {
+	if c.live.engine.Busy() {
+		return nil, errors.New("a script is still running")
+	}
+	copied := newConsole(Options{MemoryLimit: c.options.MemoryLimit})
+	var err error
+	if copied.live, err = copied.restore(c.live.snapshot()); err != nil {
+		return nil, err
+	}
+	copied.begin()
+	return copied, nil
+}

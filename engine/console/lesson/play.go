@@ -1,0 +1,98 @@
+// Package lesson holds the rules that decide a lesson's results, for the widget
+// and for kvplay check alike: how a block is played, and how a goal is checked.
+// docs/embedding.md states them for authors.
+package lesson
+
+import (
+	"errors"
+
+	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+// maxSlices bounds the scripts of one text, at about five seconds of Redis's own Lua.
+const maxSlices = 1000
+
+// Why a step has no reply.
+var (
+	ErrNotCommand = errors.New("this line is not a Redis command")
+	ErrBlocked    = errors.New("it never ran: an earlier command is still blocked")
+	ErrEndless    = errors.New("a script did not end")
+)
+
+// Outcome is what came of one step.
+type Outcome struct {
+	Step     transcript.Step
+	Reply    resp.Reply // an empty sequence if nothing has come, as for :wait or a blocked command
+	Protocol resp.Protocol
+	Err      error // why the step was not carried out
+}
+
+// Play runs a text as far as it can go, and returns an outcome for each step that is not a
+// comment. The console must have no Clock. Its entries are left for Flush.
+func Play(c *console.Console, text string) []Outcome {
+	received := map[int]Outcome{}
+	c.Submit(&console.Job{Text: text, Report: func(step transcript.Step, reply resp.Reply, protocol resp.Protocol) {
+		received[step.Line] = Outcome{Step: step, Reply: reply, Protocol: protocol}
+	}})
+	unreached := settle(c)
+
+	var outcomes []Outcome
+	for _, step := range transcript.Read(text) {
+		outcome, ok := received[step.Line]
+		if !ok {
+			outcome = Outcome{Step: step, Reply: resp.Sequence(), Protocol: resp.RESP2, Err: whyNoReply(step, unreached)}
+		}
+		if step.Kind != transcript.Comment {
+			outcomes = append(outcomes, outcome)
+		}
+	}
+	return outcomes
+}
+
+// settle does all the work there is, and returns the reason for any that is left.
+func settle(c *console.Console) error {
+	for slices := 0; c.Ready(); c.Step() {
+		if c.Engine().Busy() {
+			if slices++; slices > maxSlices {
+				return ErrEndless
+			}
+		}
+	}
+	return ErrBlocked
+}
+
+func whyNoReply(step transcript.Step, unreached error) error {
+	switch {
+	case step.Err != nil:
+		return step.Err
+	case step.Kind == transcript.NotCommand:
+		return ErrNotCommand
+	case step.Kind == transcript.Directive:
+		_, err := transcript.Wait(step.Args)
+		return err
+	default:
+		return unreached
+	}
+}
+
+// Got is the reply as redis-cli prints it on a terminal, or the reason that there is none.
+func (o Outcome) Got() []string {
+	if o.Err != nil {
+		return []string{o.Err.Error()}
+	}
+	return transcript.Style{Protocol: o.Protocol, UTF8: true}.For(o.Step.Args).Lines(o.Reply)
+}
+
+// Passed reports whether the reply is the one printed after the step. Where none is printed, any but an error will do.
+func (o Outcome) Passed() bool {
+	switch {
+	case o.Err != nil:
+		return false
+	case len(o.Step.Expected()) == 0:
+		return !o.Reply.IsError()
+	}
+	_, ok := transcript.Comparison{Protocol: o.Protocol}.Compare(o.Step, o.Reply)
+	return ok
+}
