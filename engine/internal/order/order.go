@@ -5,7 +5,10 @@
 // the parts outside the window, which leaves ties in an order of its own.
 package order
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // maxDepth is far past what any input needs, unless it was built to defeat the choice of pivots.
 const maxDepth = 200
@@ -13,10 +16,22 @@ const maxDepth = 200
 // Window puts the right elements in items[from:to], in order.
 func Window[T any](items []T, from, to int, compare func(a, b T) int) {
 	if from == 0 && to == len(items) {
-		slices.SortStableFunc(items, compare)
+		Stable(items, compare)
 		return
 	}
 	sorter[T](compare).sort(items, from, to, maxDepth)
+}
+
+// Stable sorts and keeps the order of ties. It is quicker than slices.SortStableFunc, which saves memory instead.
+func Stable[T any](items []T, compare func(a, b T) int) {
+	before, places := slices.Clone(items), make([]int, len(items))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return cmp.Or(compare(before[a], before[b]), a-b) })
+	for i, place := range places {
+		items[i] = before[place]
+	}
 }
 
 type sorter[T any] func(a, b T) int

@@ -15,6 +15,7 @@ import (
 
 type judge struct {
 	hashed     bool  // sets and hashes may have no fixed order
+	unpacked   bool  // SORT has run, which makes a skiplist of a sorted set
 	start, now int64 // the span of Redis's clock, in Unix ms
 	queued     map[string][][]string
 	previous   map[string]play.Answer
@@ -58,6 +59,7 @@ func (j *judge) answer(conn string, args []string, ours, theirs resp.Reply) (bla
 		}
 		return nil, true
 	}
+	j.unpacked = j.unpacked || strings.HasPrefix(nameOf(unwrap(args)), "sort")
 	previous := j.previous[conn]
 	j.previous[conn] = play.Answer{Args: args, Reply: ours}
 	if ours.Equal(theirs) {
@@ -100,7 +102,7 @@ func (j *judge) alike(args []string, ours, theirs resp.Reply, hashed bool) bool 
 		blur = func(r resp.Reply) resp.Reply { return sorted(r, stride(name, args)) }
 		return hashed && blur(ours).Equal(blur(theirs))
 	case "scan", "sscan", "hscan", "zscan":
-		return (hashed || name == "scan") && samePage(args, ours, theirs)
+		return (hashed || name == "scan" || name == "zscan" && j.unpacked) && samePage(args, ours, theirs)
 	case "unsubscribe", "punsubscribe", "sunsubscribe":
 		return len(args) == 1 && len(ours.Elems()) == 3 && without(ours, 1).Equal(without(theirs, 1))
 	case "hello":

@@ -2,7 +2,6 @@ package sorting
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
@@ -128,7 +127,7 @@ func (o *options) sorted(db *keyspace.DB, elements []string, from, to int) (_ []
 	if o.by != nil {
 		order.Window(items, from, to, o.compare)
 	} else {
-		slices.SortStableFunc(items, o.compare)
+		order.Stable(items, o.compare)
 	}
 	for i := from; i < to; i++ {
 		elements[i] = items[i].element

@@ -3,6 +3,9 @@ package zsets
 // The commands that name members.
 
 import (
+	"math"
+	"strconv"
+
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/zset"
@@ -125,13 +128,22 @@ func rank(c *call.Call, reverse bool) resp.Reply {
 
 func zscan(c *call.Call) resp.Reply {
 	return c.ScanValue(ds.ZSet, func(value ds.Value, cursor uint64, o *call.ScanOptions) (next uint64, found []resp.Reply) {
-		next = value.(*zset.ZSet).Scan(cursor, o.Count, func(e zset.Entry) {
+		z := value.(*zset.ZSet)
+		next = z.Scan(cursor, o.Count, func(e zset.Entry) {
 			if o.Matches(e.Member) {
-				found = append(found, resp.Bulk(e.Member), resp.Bulk(resp.FormatDouble(e.Score)))
+				found = append(found, resp.Bulk(e.Member), resp.Bulk(scannedScore(z, e.Score)))
 			}
 		})
 		return next, found
 	})
+}
+
+// scannedScore has 17 digits for a skiplist, where ZSCAN alone shows 0.1 as 0.10000000000000001.
+func scannedScore(z *zset.ZSet, score float64) string {
+	if z.Packed() || math.IsInf(score, 0) {
+		return resp.FormatDouble(score)
+	}
+	return strconv.FormatFloat(score, 'g', 17, 64)
 }
 
 func zrandmember(c *call.Call) resp.Reply {
