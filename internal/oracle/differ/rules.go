@@ -112,6 +112,9 @@ func mayHash(steps []step) bool {
 		if nameOf(s.args) == "config|set" && slices.ContainsFunc(s.args, func(arg string) bool { return slices.Contains(thresholds, arg) }) {
 			return true
 		}
+		if nameOf(unwrap(s.args)) == "hincrbyfloat" && hasNumber(s.args, 1e60, math.Inf(1)) {
+			return true // the sum is written out in full
+		}
 		return len(s.args) > 100 || slices.ContainsFunc(s.args, func(arg string) bool { return len(arg) > 64 })
 	})
 }

@@ -44,7 +44,7 @@ func xclaim(c *call.Call) resp.Reply {
 	}
 	changes := len(k.taken) + len(k.gone)
 	if k.g.LastID.Before(k.lastID) {
-		k.g.LastID, changes = k.lastID, max(changes, 1)
+		k.g.LastID, changes = k.lastID, max(len(k.taken), 1)+len(k.gone)
 	}
 	edited(c, c.Args[1], "", changes)
 	if wasEmpty && k.taken != nil {

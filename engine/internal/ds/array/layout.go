@@ -5,6 +5,7 @@ package array
 // ARINFO shows all that, so the layout follows the shapes without holding data.
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/kvplay/kvplay/engine/internal/ds"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	minSparse    = 4
+	firstSparse  = 4
 	minDense     = 8
 	blockSlices  = 2048 // past one block, the directory of slices gains a second level
 	minDirectory = 4    // of blocks
@@ -98,7 +99,7 @@ func (l *layout) place(index uint64, limits *ds.Limits) {
 	if s.count++; s.dense {
 		s.cover(index%l.sliceSize, l.sliceSize)
 	} else if s.count > s.size {
-		s.size = min(max(s.size*2, minSparse), uint64(limits.ArraySparseKMax))
+		s.size = min(cmp.Or(s.size*2, firstSparse), uint64(limits.ArraySparseKMax))
 	}
 }
 
