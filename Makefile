@@ -76,6 +76,12 @@ oracle: $(filter .tools/%,$(REDIS_SERVER))
 record: $(filter .tools/%,$(REDIS_SERVER))
 	$(WITH_REDIS) go run ./internal/oracle record $(FILES)
 
+# kvplay beside its peers and a native Redis. ARGS picks sections: make bench ARGS='--short commands'
+.PHONY: bench
+bench: build web/bench/$(NPM) $(filter .tools/%,$(REDIS_SERVER))
+	node web/tests/harness/install-chromium.js
+	$(WITH_REDIS) node web/bench/main.js $(ARGS)
+
 .tools/redis/bin/redis-server:
 	@command -v micromamba >/dev/null || { echo 'Install micromamba, or name a Redis 8.8 with REDIS_SERVER=path.'; exit 1; }
 	micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/redis' --override-channels --channel conda-forge redis-server=8.8.0
@@ -108,7 +114,7 @@ check-generated:
 clean:
 	rm -rf bin .tools web/dist/* $(WORKER)/build
 
-$(NPM) $(WORKER)/$(NPM): %$(NPM): %package.json %package-lock.json
+$(NPM) $(WORKER)/$(NPM) web/bench/$(NPM): %$(NPM): %package.json %package-lock.json
 	@command -v npm >/dev/null || { echo 'Building kvplay needs Node 20 or later, with npm.'; exit 1; }
 	cd ./$* && npm ci --no-audit --no-fund
 	@touch $@

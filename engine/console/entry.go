@@ -86,14 +86,13 @@ func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, pro
 		c.complain(job, conn.name, "too-large", TooLarge)
 		return
 	}
-	lines := style.Lines(reply)
-	if len(lines) == 0 {
+	text, escaped := style.Format(reply), ""
+	if text == "" {
 		return
 	}
 	if reply.IsError() {
 		kind = session.Error
 	}
-	text, escaped := strings.Join(lines, "\n"), ""
 	if utf8.RuneCountInString(text) != len(text) {
 		style.UTF8 = false
 		if escaped = style.Format(reply); escaped == text {
@@ -102,7 +101,7 @@ func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, pro
 	}
 	line := Line{Entry: session.Entry{Kind: kind, Conn: conn.name, Text: head(text), Escaped: head(escaped), Digest: sum}}
 	if len(line.Text) < len(text) || len(line.Escaped) < len(escaped) {
-		line.Lines, line.Whole, line.WholeEscaped = len(lines), text, escaped
+		line.Lines, line.Whole, line.WholeEscaped = strings.Count(text, "\n")+1, text, escaped
 	}
 	c.add(job, line)
 }

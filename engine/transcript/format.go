@@ -38,7 +38,11 @@ func (s Style) For(args []string) Style {
 }
 
 // Format returns the lines of a reply, joined by line breaks.
-func (s Style) Format(r resp.Reply) string { return strings.Join(s.Lines(r), "\n") }
+func (s Style) Format(r resp.Reply) string {
+	p := printer{Style: s, limit: math.MaxInt}
+	p.reply(r)
+	return string(p.out[:max(len(p.out)-1, 0)])
+}
 
 // Lines returns every line of a reply.
 func (s Style) Lines(r resp.Reply) []string {
@@ -50,35 +54,37 @@ func (s Style) Lines(r resp.Reply) []string {
 func (s Style) Window(r resp.Reply, skip, limit int) (lines []string, total int) {
 	p := printer{Style: s, skip: skip, limit: limit}
 	p.reply(r)
-	return p.lines, p.total
+	if len(p.out) > 0 {
+		lines = strings.Split(string(p.out[:len(p.out)-1]), "\n")
+	}
+	return lines, p.total
 }
 
 type printer struct {
 	Style
 	skip, limit int
 	total       int    // lines ended so far
-	line        []byte // the line being written, if it is visible
-	lines       []string
+	out         []byte // the visible lines, each ended by a line break
 }
 
-func (p *printer) visible() bool { return p.total >= p.skip && len(p.lines) < p.limit }
+func (p *printer) visible() bool { return p.total >= p.skip && p.total-p.skip < p.limit }
 
 func (p *printer) write(s string) {
 	if p.visible() {
-		p.line = append(p.line, s...)
+		p.out = append(p.out, s...)
 	}
 }
 
 func (p *printer) pad(n int) {
 	for ; n > 0 && p.visible(); n-- {
-		p.line = append(p.line, ' ')
+		p.out = append(p.out, ' ')
 	}
 }
 
 func (p *printer) endLine() {
-	if p.visible() {
-		p.lines = append(p.lines, string(p.line))
-		p.line = p.line[:0]
+	p.write("\n")
+	if len(p.out) > cap(p.out)*7/8 { // append grows a long text by only a quarter at a time
+		p.out = append(make([]byte, 0, 2*cap(p.out)), p.out...)
 	}
 	p.total++
 }
@@ -223,9 +229,9 @@ func (p *printer) scalar(r resp.Reply) {
 	p.write(labels[r.Kind()])
 	switch r.Kind() {
 	case resp.KindBulk:
-		p.line = appendQuoted(p.line, r.Text(), p.UTF8)
+		p.out = appendQuoted(p.out, r.Text(), p.UTF8)
 	case resp.KindInt:
-		p.line = strconv.AppendInt(p.line, r.Int(), 10)
+		p.out = strconv.AppendInt(p.out, r.Int(), 10)
 	case resp.KindBool:
 		p.write([...]string{"(false)", "(true)"}[r.Int()])
 	default:

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine"
-	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
 
-// Keys counts the keys of every database, and describes up to limit of them, in order of name.
+// Keys counts the keys of every database, and describes up to limit of them, in order
+// of name. It takes the oldest and the newest, where typed keys stand among generated ones.
 func Keys(e *engine.Engine, limit int) (count int, lines []string) {
 	for i := range e.Server().DBs {
 		db, first, prefix := &e.Server().DBs[i], len(lines), ""
@@ -21,12 +21,14 @@ func Keys(e *engine.Engine, limit int) (count int, lines []string) {
 			prefix = "[" + num.Format(int64(i)) + "] "
 		}
 		count += db.Len()
-		db.Each(func(item keyspace.Item) bool {
-			if len(lines) < limit {
-				lines = append(lines, prefix+transcript.Quote(item.Key())+"  "+item.Type().String())
+		shown := min(db.Len(), limit-len(lines))
+		for position := range shown {
+			if position >= shown/2 {
+				position += db.Len() - shown
 			}
-			return len(lines) < limit
-		})
+			item := db.At(position)
+			lines = append(lines, prefix+transcript.Quote(item.Key())+"  "+item.Type().String())
+		}
 		slices.Sort(lines[first:])
 	}
 	return count, lines

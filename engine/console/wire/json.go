@@ -78,7 +78,8 @@ func (j *json) text(s string) (ascii bool) {
 			buf = append(buf, '\\', 'u', '0', '0', hexDigits[b>>4], hexDigits[b&15])
 		}
 	}
-	j.buf = append(append(buf, s[start:]...), '"', ',')
+	buf = append(append(buf, s[start:]...), '"', ',')
+	j.buf = buf
 	return all < utf8.RuneSelf
 }
 

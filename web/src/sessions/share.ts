@@ -51,8 +51,8 @@ class Share extends Dialog {
     const { packed, whole } = await this.#wrap();
     const shortened = sandbox.entries.filter(({ lines }) => lines > 0).length;
     const commands = sandbox.entries.filter(({ kind }) => kind === "command").length;
-    this.words.say(this.part(".commands-count"), "sessions.commands", { n: commands });
-    this.words.say(this.part(".keys-count"), keyCount > keys.length ? "sessions.someKeys" : "sessions.keys", { n: keyCount, shown: keys.length });
+    this.words.say(this.part(".command-total"), "sessions.commands", { n: commands });
+    this.words.say(this.part(".key-total"), keyCount > keys.length ? "sessions.someKeys" : "sessions.keys", { n: keyCount, shown: keys.length });
     this.#fill(".transcript-preview", transcript.trimEnd().split("\n"));
     this.#fill(".keys-preview", keys);
     this.#fill(".password-lines", passwords.slice(0, MAX_PASSWORDS));
@@ -117,7 +117,7 @@ class Share extends Dialog {
     this.words.say(this.part(".outcome"), message);
     this.part(".made").hidden = url === "";
     for (const selector of [".embed-row", ".delete-link"]) this.part(selector).hidden = embed === "";
-    for (const selector of [".asking", ".choices"]) this.part(selector).hidden = url !== "";
+    for (const selector of [".asking", ".naming", ".choices"]) this.part(selector).hidden = url !== "";
     (url === "" ? this.part(".create") : this.#url).focus();
   }
 }

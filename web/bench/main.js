@@ -1,0 +1,56 @@
+// make bench: kvplay beside its peers, in one run on one machine.
+// Usage: node web/bench/main.js [--short] [commands] [loading] [large] [sessions]
+import { mkdtemp, rm } from "node:fs/promises";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
+import { findChromium } from "../tests/harness/chromium.js";
+import { startServer } from "../tests/harness/server.js";
+import { commands } from "./commands.js";
+import { large } from "./large.js";
+import { loading } from "./loading.js";
+import { sessions } from "./sessions.js";
+
+const sections = { commands, loading, large, sessions };
+const { values: { short }, positionals } = parseArgs({ options: { short: { type: "boolean" } }, allowPositionals: true });
+for (const name of positionals) {
+  if (!Object.hasOwn(sections, name)) throw new Error(`there is no section ${name}: choose from ${Object.keys(sections).join(", ")}`);
+}
+
+const folder = await mkdtemp(join(tmpdir(), "kvplay-bench-"));
+const server = await startServer(join(folder, "kvplay.db"));
+let browser;
+
+/** Runs `use` on a page with its own empty cache and storage. */
+async function withPage(use) {
+  const context = await browser.newContext({ baseURL: server.url, locale: "en-US" });
+  context.setDefaultTimeout(120_000);
+  try {
+    return await use(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+/** As withPage, with /kvplay.js as the global `kvplay`. */
+function withApi(use) {
+  return withPage(async (page) => {
+    await page.goto("/healthz");
+    await page.evaluate(async () => void (globalThis.kvplay = await import("/kvplay.js")));
+    return use(page);
+  });
+}
+
+try {
+  browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}; Chromium ${browser.version()}, Node ${process.version}`);
+  console.log(short ? "A short run: it shows only that the benchmark works." : "Each figure is the median of 5 runs.");
+  for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+    await sections[name]({ withPage, withApi, folder, short, runs: short ? 1 : 5 });
+  }
+} finally {
+  await browser?.close();
+  await server.stop();
+  await rm(folder, { recursive: true });
+}
