@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/console/hint"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
@@ -31,6 +32,7 @@ type conn struct {
 
 	job      *Job         // the one that sent them
 	args     []string     // of a typed command, since they choose the style of its reply
+	study    *hint.Case   // of a typed command, during the event that sends it
 	quiet    *resp.Reply  // takes the answer to a command of the console's own
 	messages []resp.Reply // of the current event
 	inbox    []resp.Reply // all received since the last step, for Job.Report

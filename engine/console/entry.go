@@ -103,6 +103,9 @@ func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, pro
 	if len(line.Text) < len(text) || len(line.Escaped) < len(escaped) {
 		line.Lines, line.Whole, line.WholeEscaped = strings.Count(text, "\n")+1, text, escaped
 	}
+	if job != nil && conn.study != nil {
+		line.Hints = conn.study.After(reply, c.live.took())
+	}
 	c.add(job, line)
 }
 

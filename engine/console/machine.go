@@ -56,6 +56,14 @@ func (m *machine) stopwatch() int64 {
 	return m.elapsed
 }
 
+// took returns the microseconds that the command of a live event ran for, or 0 if it was not timed.
+func (m *machine) took() int64 {
+	if len(m.readings) < 2 {
+		return 0
+	}
+	return m.readings[1]
+}
+
 // apply runs an event for the first time, and leaves the stopwatch's readings in it.
 func (m *machine) apply(event *session.Event) []engine.Output {
 	m.readings = m.readings[:0]

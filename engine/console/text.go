@@ -7,6 +7,8 @@ package console
 import (
 	"errors"
 
+	"github.com/kvplay/kvplay/engine/console/help"
+	"github.com/kvplay/kvplay/engine/console/hint"
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
@@ -64,11 +66,13 @@ func (c *Console) runText(job *Job) {
 	}
 }
 
+func (c *Console) table() *call.Table { return &c.live.engine.Server().Table }
+
 func (c *Console) isQuick(step *transcript.Step) bool {
 	if step.Kind != transcript.Command || step.Err != nil {
 		return step.Kind != transcript.Scan && step.Kind != transcript.Directive
 	}
-	entry := c.live.engine.Server().Table.Find(step.Args[0])
+	entry := c.table().Find(step.Args[0])
 	return entry == nil || entry.Has(call.Fast|call.Quick)
 }
 
@@ -80,7 +84,7 @@ func (c *Console) show(job *Job, step *transcript.Step) bool {
 		job.Position += phases
 		return false
 	}
-	if c.stalled = sends(step) && step.Err == nil && c.live.engine.NeedsFull(step.Args...); c.stalled {
+	if c.stalled = sends(step) && step.Err == nil && (c.live.engine.NeedsFull(step.Args...) || help.NeedsFull(c.table(), step.Args)); c.stalled {
 		return false
 	}
 	if err := c.Connect(name); err != nil {
@@ -113,7 +117,7 @@ func (c *Console) carryOut(job *Job, step *transcript.Step) {
 	job.Position++
 	switch {
 	case errors.Is(step.Err, transcript.ErrQuotes):
-		c.add(job, Line{Entry: session.Entry{Kind: session.Error, Conn: conn.name, Text: step.Err.Error()}})
+		c.add(job, Line{Entry: session.Entry{Kind: session.Error, Conn: conn.name, Text: step.Err.Error(), Hints: hint.Unsplit(step.Text)}})
 	case step.Err != nil:
 		c.complain(job, conn.name, "unsupported-option", step.Err.Error())
 	case step.Kind == transcript.NotCommand:
@@ -122,12 +126,18 @@ func (c *Console) carryOut(job *Job, step *transcript.Step) {
 		c.direct(job, conn, step.Args)
 	case step.Kind == transcript.Listen:
 		job.last = conn
+	case help.IsAsked(step.Args):
+		page := help.Answer(c.table(), step.Args[1:])
+		page.Conn = conn.name
+		c.add(job, Line{Entry: page})
 	default:
 		job.last, conn.job, conn.args, conn.inbox = conn, job, step.Args, nil
 		if step.Kind == transcript.Scan {
 			c.scan(conn, step.Args)
 		} else {
+			conn.study = hint.Before(c.live.engine, conn.id, step.Text, step.Args)
 			c.do(&session.Event{Action: session.Send, Conn: conn.name, Args: step.Args})
+			conn.study = nil
 		}
 	}
 }

@@ -236,7 +236,7 @@ func cutCommand(source string) (args []string, end int, ok bool) {
 		if rest == "" || rest[0] == '\n' || len(args) > 0 && startsWithArrow(rest) {
 			return args, len(source) - len(rest), true
 		}
-		arg, after, ok := cutArg(rest)
+		arg, after, ok := CutArg(rest)
 		if !ok {
 			return nil, 0, false
 		}

@@ -29,7 +29,7 @@ func Split(line string) ([]string, error) {
 		if line = strings.TrimLeft(line, blanks); line == "" {
 			return args, nil
 		}
-		arg, rest, ok := cutArg(line)
+		arg, rest, ok := CutArg(line)
 		if !ok {
 			return nil, ErrQuotes
 		}
@@ -37,9 +37,9 @@ func Split(line string) ([]string, error) {
 	}
 }
 
-// cutArg reads the argument that s starts with. A quote may open anywhere in
+// CutArg reads the argument that s starts with. A quote may open anywhere in
 // a word, but must close at its end.
-func cutArg(s string) (arg, rest string, ok bool) {
+func CutArg(s string) (arg, rest string, ok bool) {
 	i := strings.IndexAny(s, wordEnds+`"'`)
 	if i < 0 {
 		return s, "", true

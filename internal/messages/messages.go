@@ -25,6 +25,7 @@ func (m message) texts() [len(Languages)]string { return [...]string{m.en, m.uz,
 var areas = [][]message{
 	clock,
 	console,
+	hint,
 	keys,
 	notice,
 	page,

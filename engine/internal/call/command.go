@@ -147,6 +147,14 @@ type Entry struct {
 	Stats  CommandStats
 }
 
+// GroupName is the group that COMMAND DOCS and HELP file the command under.
+func (e *Entry) GroupName() string {
+	if e.Group != "" {
+		return e.Group
+	}
+	return e.Family.Group
+}
+
 // Accepts reports whether the command takes n arguments, counting its name.
 func (c *Command) Accepts(n int) bool { return n == c.Arity || c.Arity < 0 && n >= -c.Arity }
 

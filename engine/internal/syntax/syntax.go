@@ -33,17 +33,20 @@ type Arg struct {
 	Multiple      bool
 	MultipleToken bool // the token comes again with each repeat
 	Args          []Arg
+
+	NameAt, TokenAt int // where they start in the text
 }
 
 // Parse returns the arguments in order, and whether the whole text made sense.
 func Parse(text string) (args []Arg, ok bool) {
-	p := parser{rest: text}
+	p := parser{rest: text, size: len(text)}
 	args = p.sequence()
 	return args, p.rest == "" && !p.broken
 }
 
 type parser struct {
 	rest   string
+	size   int
 	broken bool
 }
 
@@ -60,7 +63,7 @@ func (p *parser) sequence() (args []Arg) {
 		}
 		arg := p.argument()
 		if n := len(args) - 1; n >= 0 && args[n].isBareToken() && arg.Token == "" && !arg.Optional {
-			arg.Token, args = args[n].Token, args[:n]
+			arg.Token, arg.TokenAt, args = args[n].Token, args[n].TokenAt, args[:n]
 		}
 		args = append(args, arg)
 	}
@@ -76,7 +79,9 @@ func (p *parser) argument() (arg Arg) {
 	case p.take("<"):
 		arg = p.group(">")
 	default:
+		at := p.size - len(p.rest)
 		arg = p.word()
+		arg.NameAt, arg.TokenAt = at, at
 	}
 	if p.take("...") {
 		arg.Multiple, arg.MultipleToken = true, arg.Token != "" && arg.Type != PureToken
@@ -105,7 +110,7 @@ func block(args []Arg) Arg {
 	}
 	whole := Arg{Type: Block, Args: args}
 	if len(args) > 0 && args[0].Type != PureToken && !args[0].Optional && !args[0].MultipleToken {
-		whole.Token, args[0].Token = args[0].Token, ""
+		whole.Token, whole.TokenAt, args[0].Token = args[0].Token, args[0].TokenAt, ""
 	}
 	return whole
 }

@@ -2,8 +2,22 @@ package syntax
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 )
+
+// placeless checks that each word stands where its Arg says, and clears the places.
+func placeless(t *testing.T, text string, args []Arg) []Arg {
+	t.Helper()
+	for i := range args {
+		arg := &args[i]
+		if !strings.HasPrefix(text[arg.NameAt:], arg.Name) || !strings.HasPrefix(text[arg.TokenAt:], arg.Token) {
+			t.Errorf("Parse(%q) misplaces %+v", text, arg)
+		}
+		arg.NameAt, arg.TokenAt, arg.Args = 0, 0, placeless(t, text, arg.Args)
+	}
+	return args
+}
 
 func TestParse(t *testing.T) {
 	token := func(s string) Arg { return Arg{Type: PureToken, Token: s} }
@@ -20,7 +34,7 @@ func TestParse(t *testing.T) {
 			Type: Block, Token: "AT", Multiple: true, MultipleToken: true, Args: []Arg{{Type: Double, Name: "x"}, {Type: String, Name: "y"}},
 		}},
 	} {
-		if got, ok := Parse(text); !ok || !reflect.DeepEqual(got, want) {
+		if got, ok := Parse(text); !ok || !reflect.DeepEqual(placeless(t, text, got), want) {
 			t.Errorf("Parse(%q) = %+v, %v; want %+v", text, got, ok, want)
 		}
 	}

@@ -33,7 +33,7 @@ func document(entry *call.Entry) resp.Reply {
 	var f fields
 	f.add("summary", resp.Bulk(entry.Summary))
 	f.add("since", resp.Bulk(entry.Since))
-	f.add("group", resp.Bulk(cmp.Or(entry.Group, entry.Family.Group)))
+	f.add("group", resp.Bulk(entry.GroupName()))
 	f.add("complexity", resp.Bulk(entry.Complexity))
 	if entry.ReplacedBy != "" {
 		f.add("doc_flags", resp.Set(resp.Simple("deprecated")))

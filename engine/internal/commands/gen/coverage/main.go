@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log"
 	"maps"
@@ -50,7 +49,7 @@ func commandTable() string {
 	}
 	groups := map[string][]string{}
 	for _, entry := range table.Entries {
-		group := cmp.Or(entry.Group, entry.Family.Group)
+		group := entry.GroupName()
 		if name := entry.Family.Name; name == "standalone" || name == "cluster" {
 			group = loneServer
 		}

@@ -1,0 +1,108 @@
+// Package help answers HELP at the prompt, from the rows of the command table.
+// As in redis-cli, the line never reaches the server.
+package help
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/commands"
+	"github.com/kvplay/kvplay/engine/internal/order"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+// The catalogue has these in every language, under "notice." and their codes.
+const (
+	overview = "HELP SET: a command's syntax, cost and an example\n" +
+		"HELP @hash: the commands of a group. HELP @ lists the groups\n" +
+		":wait 30s: moves the clock ahead, by ms, s, m, h or d\n" +
+		"worker> PING: runs a command on another connection\n" +
+		"Tab completes, ↑ and Ctrl-R recall, Ctrl-L clears, Ctrl-C frees a waiting connection"
+	unknown = "There is no such command or group. HELP @ lists the groups."
+)
+
+// IsAsked reports whether a line is a call for help.
+func IsAsked(args []string) bool { return call.Is(args[0], "HELP") || args[0] == "?" }
+
+// NeedsFull reports whether a line asks about rows that the core build lacks.
+func NeedsFull(table *call.Table, args []string) bool {
+	if commands.Full || len(args) < 2 || !IsAsked(args) {
+		return false
+	}
+	entry := table.Find(args[1])
+	return entry == nil || entry.Family.Name == call.Deferred
+}
+
+// Answer returns the notice for HELP with these arguments.
+func Answer(table *call.Table, topic []string) session.Entry {
+	if len(topic) == 0 {
+		return notice("help", overview)
+	}
+	entry := table.Find(topic[0])
+	if entry == nil {
+		return group(table, strings.TrimPrefix(call.Lower(topic[0]), "@"))
+	}
+	if len(entry.Subs) == 0 {
+		return command(entry)
+	}
+	if len(topic) > 1 && entry.Sub(topic[1]) != nil {
+		return command(entry.Sub(topic[1]))
+	}
+	return notice("manual", entry.Title()+"\n"+entry.Summary+"\n\n"+list(entry.Subs))
+}
+
+func notice(code, text string) session.Entry {
+	return session.Entry{Kind: session.Notice, Code: code, Text: text}
+}
+
+func command(entry *call.Entry) session.Entry {
+	text := entry.Usage() + "\n" + entry.Summary + "\n"
+	for _, row := range [][2]string{
+		{"complexity", entry.Complexity},
+		{"example", entry.Example},
+		{"group", entry.GroupName()},
+		{"since", entry.Since},
+		{"replaced by", entry.ReplacedBy},
+	} {
+		if row[1] != "" {
+			text += "\n" + row[0] + ": " + row[1]
+		}
+	}
+	page := notice("manual", text)
+	if entry.Example != "" {
+		page.Hints = []session.Hint{{ID: "hint.example", Args: []string{}, Offer: entry.Example}}
+	}
+	return page
+}
+
+// group lists a group's commands or, given no name, the groups.
+func group(table *call.Table, name string) session.Entry {
+	if name == "zset" || name == "sorted_set" || name == "sortedset" { // as TYPE, redis-cli and ACL spell it
+		name = "sorted-set"
+	}
+	var groups []string
+	var members []*call.Entry
+	for _, entry := range table.Entries {
+		if groups = append(groups, "@"+entry.GroupName()); entry.GroupName() == name {
+			members = append(members, entry)
+		}
+	}
+	switch {
+	case name == "":
+		order.Window(groups, 0, len(groups), strings.Compare)
+		return notice("manual", strings.Join(slices.Compact(groups), "\n"))
+	case members == nil:
+		return notice("no-help", unknown)
+	}
+	return notice("manual", list(members))
+}
+
+func list(entries []*call.Entry) string {
+	lines := make([]string, len(entries))
+	for i, entry := range entries {
+		lines[i] = entry.Title() + "\n  " + entry.Summary
+	}
+	order.Window(lines, 0, len(lines), strings.Compare)
+	return strings.Join(lines, "\n")
+}
