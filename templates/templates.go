@@ -41,6 +41,7 @@ const favicon = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' vi
 const (
 	iconPrompt   = "M4 5l3 3-3 3M9 11h3"
 	iconClose    = "M4 4l8 8M12 4l-8 8"
+	iconHide     = "M1.5 8Q4 3.5 8 3.5T14.5 8Q12 12.5 8 12.5T1.5 8zM8 6.2a1.8 1.8 0 1 0 0 3.6 1.8 1.8 0 0 0 0-3.6zM3 13.5l10-11"
 	iconUp       = "M8 13V3M4 7l4-4 4 4"
 	iconChevron  = "M6 4l4 4-4 4"
 	iconBack     = "M10 4L6 8l4 4"

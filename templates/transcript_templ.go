@@ -188,7 +188,7 @@ func hint() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"hint\" role=\"note\"><span class=\"hint-mark\">kvplay</span><div class=\"hint-body\"><span class=\"hint-text\"></span> <button type=\"button\" class=\"offer\"><code></code><kbd aria-hidden=\"true\">Tab</kbd></button></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"hint\" role=\"note\"><span class=\"hint-mark\">kvplay</span><div class=\"hint-body\"><span class=\"hint-text\"></span><div class=\"hint-offer\"><button type=\"button\" class=\"offer\"><code></code></button> <kbd>Tab</kbd></div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -218,7 +218,7 @@ func hint() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Icon(iconClose).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Icon(iconHide).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

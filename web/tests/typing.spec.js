@@ -1,5 +1,5 @@
 import { button, enter, outputs, prompt, run } from "./harness/console.js";
-import { expect, test } from "./harness/index.js";
+import { expect, expectAccessible, test } from "./harness/index.js";
 
 test.beforeEach(({ page }) => page.goto("/"));
 
@@ -102,4 +102,50 @@ test("Ctrl-L clears the screen and loses nothing", async ({ page }) => {
   await expect(outputs(page)).toHaveCount(0);
   await button(page, "Show earlier output").click();
   await expect(outputs(page)).toHaveText(["(integer) 1", "(integer) 2"]);
+});
+
+test("the syntax marks the argument at the caret, and keeps it in view", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 760 });
+  await run(page, "PING", "PONG");
+  const current = page.locator(".syntax mark");
+  await page.keyboard.type("SET a ");
+  await expect(current).toHaveText("value");
+  await page.keyboard.type("1 KEEPT");
+  await expect(current).toHaveText("KEEPTTL");
+  await expect(current).toBeInViewport({ ratio: 0.9 });
+  await expectAccessible(page);
+});
+
+test("Tab completes commands, keys and fields, and steps through the choices", async ({ page }) => {
+  await run(page, "HSET user:1 name Ann nick an\nSET user:2 x", "OK");
+  for (const [typed, line] of [
+    ["HSTRL", "HSTRLEN "],
+    ["us", "HSTRLEN user:"],
+    ["1", "HSTRLEN user:1 "],
+    ["n", "HSTRLEN user:1 name "],
+    ["", "HSTRLEN user:1 nick "],
+  ]) {
+    await page.keyboard.type(typed);
+    await press(page, "Tab");
+    await expect(prompt(page)).toHaveValue(line);
+  }
+  await expect(page.getByRole("option", { selected: true })).toHaveText("nick");
+  await prompt(page).fill("DEL us");
+  await page.getByRole("option", { name: "user:2" }).click();
+  await expect(prompt(page)).toHaveValue("DEL user:2 ");
+  await expect(prompt(page)).toBeFocused();
+});
+
+test("one key press takes a hint's line, and one click turns hints off for good", async ({ page }) => {
+  await run(page, "SET name Ann Lee", "(error) ERR syntax error");
+  await expect(page.getByRole("note")).toContainText("kvplay");
+  await expectAccessible(page);
+  await press(page, "Tab");
+  await expect(prompt(page)).toHaveValue('SET name "Ann Lee"');
+
+  await button(page, "Turn hints off").click();
+  await expect(page.getByRole("note")).toHaveCount(0);
+  await page.reload();
+  await expect(outputs(page)).toHaveCount(1);
+  await expect(page.getByRole("note")).toHaveCount(0);
 });

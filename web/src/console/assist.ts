@@ -94,6 +94,10 @@ export class Assist {
     const [syntax, word, completions] = this.#advice;
     this.#syntax.hidden = syntax.join("") === "";
     for (const [i, piece] of [...this.#syntax.children].entries()) piece.textContent = syntax[i] ?? "";
+    // A long syntax keeps to one line, and slides to keep the current argument in view.
+    const current = part(this.#syntax, "mark");
+    const overshoot = current.offsetLeft + current.offsetWidth - 0.7 * this.#syntax.clientWidth;
+    this.#syntax.scrollLeft = syntax[1] ? overshoot : 0;
 
     // The list has one line, so it starts near the choice.
     const first = Math.max(0, this.#chosen - 2);

@@ -35,7 +35,7 @@ export function hint({ id, args, offer }: Hint, words: Words): HTMLElement {
   words.say(part(element, ".hint-text"), id, args);
   const button = part(element, ".offer");
   if (offer === "") {
-    button.remove();
+    part(element, ".hint-offer").remove();
   } else {
     part(button, "code").textContent = offer;
     words.label(button, "console.offer", { line: offer });
