@@ -21,6 +21,10 @@ func Fragments(name string) templ.Component {
 		return keysFragments()
 	case "sessions":
 		return sessionFragments()
+	case "play":
+		return playFragments()
+	case "player":
+		return playerFragments()
 	case "time":
 		return timeFragments()
 	default:
@@ -49,6 +53,9 @@ const (
 	iconLast     = "M4 4l4 4-4 4M12 4v8"
 	iconTree     = "M2 3h7M4 3v10h3M4 8h3M9.5 8H14M9.5 13H14"
 	iconClock    = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 5v3l2 1.5"
+	iconPlay     = "M4 2.5v11l9-5.5z"
+	iconTick     = "M3 8.5l3.5 3.5L13 4.5"
+	iconOut      = "M7 3H3v10h10V9M10 2h4v4M14 2L8 8"
 	iconSplit    = "M2 3h12v10H2zM8 3v10"
 	iconReset    = "M2.5 2.5v3.5H6M2.8 6A5.5 5.5 0 1 1 2.5 8.5"
 	iconSettings = "M2 5h6m4 0h2M2 11h2m4 0h6M10 3a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM6 9a2 2 0 1 0 0 4 2 2 0 0 0 0-4z"

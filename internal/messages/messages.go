@@ -31,6 +31,7 @@ var areas = [][]message{
 	page,
 	sessions,
 	shared,
+	widget,
 }
 
 // English returns the text of a key. It panics if there is no such key.

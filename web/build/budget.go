@@ -17,6 +17,10 @@ func (s *site) budgets() []budget {
 		what:  "the first reply",
 		limit: 900_000,
 		paths: append(s.paths("sandbox.css", "sandbox.js", "worker.js", "core.wasm"), "index.html"),
+	}, {
+		what:  "a page with widgets",
+		limit: 15_000,
+		paths: append(s.paths("embed.js"), "embed.js"),
 	}}
 }
 

@@ -29,6 +29,8 @@ var entries = []entry{
 	{source: "web/src/sandbox.ts", name: "sandbox.js"},
 	{source: "web/styles/sandbox.css", name: "sandbox.css"},
 	{source: "web/src/kvplay.ts", name: "kvplay.js", stable: true},
+	{source: "web/src/embed.ts", name: "embed.js", stable: true},
+	{source: "web/src/frame.ts", name: "frame.js"},
 }
 
 // addWorker bundles the worker as a classic script, with Go's support code first.
@@ -104,12 +106,22 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 	}
 	options.LogLevel = api.LogLevelWarning
 	options.Plugins = append(options.Plugins, goModules...)
+	options.Plugins = append(options.Plugins, generated("styles", api.LoaderText, s.styleSheet))
 	options.Define = map[string]string{"ASSETS": s.assetsConstant()}
 	result := api.Build(options)
 	if len(result.Errors)+len(result.Warnings) > 0 {
 		return result, errors.New("esbuild reported the problems above")
 	}
 	return result, nil
+}
+
+// styleSheet bundles a sheet of web/styles, for a script that imports it as text.
+func (s *site) styleSheet(name string) ([]byte, error) {
+	result, err := s.bundle(api.BuildOptions{EntryPoints: []string{"web/styles/" + name + ".css"}})
+	if err != nil {
+		return nil, err
+	}
+	return result.OutputFiles[0].Contents, nil
 }
 
 // assetsConstant is the value of ASSETS, which web/src/assets.d.ts declares.

@@ -8,8 +8,8 @@ import { revertToast } from "./sandbox/toast";
 import { Sessions } from "./sessions/sessions";
 
 const words = new Words(document);
-const { sandbox } = new Sessions(words);
-const consoles = new Consoles(part(document, ".consoles"), sandbox, words);
+const { sandbox } = new Sessions(words, (text) => consoles.main.offer(text));
+const consoles: Consoles = new Consoles(part(document, ".consoles"), sandbox, words);
 const offerRevert = revertToast(part(document, ".toast > div"), sandbox, words, () => consoles.active.focus());
 
 const changeSettings = watchSettings(part<HTMLFormElement>(document, "#settings"), ({ language, theme, large, hints, escape }) => {

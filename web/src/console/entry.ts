@@ -4,9 +4,12 @@ import { clone, filled, part } from "./dom";
 import { isLong, longReply } from "./long-reply";
 import type { Words } from "./words";
 
+/** All that a console asks of a sandbox. A widget gives it a stand-in that holds one block's entries. */
+type Used = "state" | "entries" | "subscribe" | "submit" | "lines" | "look" | "seek" | "stop" | "interrupt" | "disconnect" | "retry";
+
 /** What a console shows, and how. */
 export interface View {
-  readonly sandbox: Sandbox;
+  readonly sandbox: Pick<Sandbox, Used>;
   readonly words: Words;
   /** The one connection to show and to type at. Without it: all of them, and the default one's prompt. */
   readonly connection?: string;

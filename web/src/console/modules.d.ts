@@ -11,3 +11,9 @@ declare module "messages:*" {
   const texts: Record<string, string>;
   export default texts;
 }
+
+/** A style sheet of web/styles, with its imports, for a shadow root to adopt. */
+declare module "styles:*" {
+  const css: string;
+  export default css;
+}

@@ -12,7 +12,7 @@ const MAX_REVERTS = 20;
 const unopened: EngineState = { ready: false, paused: false, now: 0, revision: 0, differing: [], connections: [] };
 
 /** A change that Stop, a reset or closing has overtaken has not failed. */
-function unlessOvertaken(error: unknown): void {
+export function unlessOvertaken(error: unknown): void {
   if (!(error instanceof StoppedError)) throw error;
 }
 

@@ -40,9 +40,17 @@ export function toFragment(packed: Bytes): string {
   return FRAGMENT + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-export function fromFragment(hash: string): Blob {
+function fromFragment(hash: string): Blob {
   const binary = atob(hash.slice(FRAGMENT.length).replaceAll("-", "+").replaceAll("_", "/"));
   return new Blob([Uint8Array.from(binary, (char) => char.charCodeAt(0))]);
+}
+
+/** The session that this page was opened on: the one in its fragment, or else the server's. */
+export async function readLink(): Promise<Bytes> {
+  if (location.hash.startsWith(FRAGMENT)) return unpack(fromFragment(location.hash), MAX_SHARED);
+  const response = await fetch(document.querySelector<HTMLLinkElement>("#saved-session")!.href);
+  if (!response.ok) throw new Error(`the server gave status ${response.status}`);
+  return unpack(await response.blob(), MAX_SHARED);
 }
 
 export function download(name: string, bytes: Bytes): void {

@@ -7,12 +7,16 @@ import { Journal } from "../runtime/journal";
 import { encode } from "../runtime/protocol";
 import { RecordedSandbox } from "../runtime/sandbox";
 import { Autosave, type Stored } from "./autosave";
-import { download, FRAGMENT, fromFragment, MAX_FILE, MAX_SHARED, pack, root, unpack } from "./packing";
+import { download, FRAGMENT, MAX_FILE, pack, readLink, root, unpack } from "./packing";
 import { type Listed, Store } from "./store";
 
 /** In sessionStorage, the session of this tab; in localStorage, where a closed one's clock had got to. */
 const TAB_KEY = "kvplay-session";
 const CLOCK_KEY = "kvplay-clock";
+
+/** A link may carry commands, to run or to put in the prompt of a new session. */
+const COMMANDS = /^#(run|fill)=/;
+const inAddress = (): boolean => location.hash.startsWith(FRAGMENT) || COMMANDS.test(location.hash);
 
 export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -37,14 +41,17 @@ export class Sessions {
   #offered: (() => Promise<void>) | undefined;
   readonly #note = part(document, ".session-note");
 
-  constructor(readonly words: Words) {
+  constructor(
+    readonly words: Words,
+    private readonly fill: (text: string) => void,
+  ) {
     this.sandbox.onJournal = (edited, more) => {
       this.#autosave?.follow(this.sandbox, edited, more);
       if (edited) this.#leaveLink();
     };
     addEventListener("pagehide", () => this.#leaving());
     document.addEventListener("visibilitychange", () => document.hidden && this.#leaving());
-    addEventListener("hashchange", () => location.hash.startsWith(FRAGMENT) && void this.#openLink());
+    addEventListener("hashchange", () => inAddress() && void this.#openLink());
     part(this.#note, ".note-download").addEventListener("click", () => this.#attend(this.#offered?.()));
     part(this.#note, ".note-close").addEventListener("click", () => (this.#note.hidden = true));
     part(document, "#share").addEventListener("click", () => this.#attend(import("./share").then(({ show }) => show(this))));
@@ -115,7 +122,7 @@ export class Sessions {
     } catch (error) {
       this.#saved(error);
     }
-    if (location.hash.startsWith(FRAGMENT) || document.querySelector("#saved-session")) return this.#openLink();
+    if (inAddress() || document.querySelector("#saved-session")) return this.#openLink();
     const own = attempt(() => sessionStorage.getItem(TAB_KEY));
     const latest = saved.find(({ id, damaged }) => !damaged && (own ?? id) === id);
     try {
@@ -127,7 +134,8 @@ export class Sessions {
 
   async #openLink(): Promise<void> {
     try {
-      await this.#replace(await unpack(await this.#fetchLink(), MAX_SHARED));
+      if (COMMANDS.test(location.hash)) return await this.#openCommands();
+      await this.#replace(await readLink());
       this.#onLink = true;
       document.querySelector(".saved")?.remove();
     } catch (error) {
@@ -138,11 +146,13 @@ export class Sessions {
     }
   }
 
-  async #fetchLink(): Promise<Blob> {
-    if (location.hash.startsWith(FRAGMENT)) return fromFragment(location.hash);
-    const response = await fetch(part<HTMLLinkElement>(document, "#saved-session").href);
-    if (!response.ok) throw new Error(`the server gave status ${response.status}`);
-    return response.blob();
+  async #openCommands(): Promise<void> {
+    const [prefix = "", verb] = COMMANDS.exec(location.hash) ?? [];
+    const text = decodeURIComponent(location.hash.slice(prefix.length));
+    await this.#replace(new Journal());
+    this.#onLink = true;
+    if (verb === "run") void this.sandbox.submit(text);
+    else this.fill(text);
   }
 
   /** From here on the page is the reader's own session, and a reload must bring that back. */

@@ -1,0 +1,29 @@
+// /embed/ID: a shared session in another site's frame. The reader can go on from it, and nothing is stored.
+import "./console/console";
+import type { ConsoleElement } from "./console/console";
+import { part } from "./console/dom";
+import { pickLanguage, Words } from "./console/words";
+import { StoppedError } from "./runtime/channel";
+import { RecordedSandbox } from "./runtime/sandbox";
+import { readLink } from "./sessions/packing";
+
+const words = new Words(document);
+const sandbox = new RecordedSandbox();
+const session = readLink();
+
+async function restore(): Promise<void> {
+  try {
+    await sandbox.load(await session);
+    document.querySelector(".saved")?.remove();
+  } catch (error) {
+    if (error instanceof StoppedError) return;
+    words.say(part(document, ".frame-problem"), "sessions.linkFailed", { reason: error instanceof Error ? error.message : String(error) });
+    part(document, ".ask").hidden = true;
+  }
+}
+
+words.use(pickLanguage(navigator.languages)).catch(console.warn);
+part<ConsoleElement>(document, "kv-console").attach({ sandbox, words });
+part(document, "#reset").addEventListener("click", () => void restore());
+document.addEventListener("hints-off", () => document.body.classList.add("no-hints"));
+void restore();

@@ -1,0 +1,252 @@
+// <kv-play>. The author's block stays in the page, with the page's own styles. Until the reader
+// asks for more, all that is added takes no room: a few buttons on the block's lower edge.
+import html from "fragments:play";
+import css from "styles:play";
+import { fragments, part } from "../console/dom";
+import { pickLanguage, Words } from "../console/words";
+import { type Parts, partsWithin, textOf, wrapperOf } from "./markup";
+import { loadProgress, progressKey, saveProgress } from "./progress";
+import { explain, loadPlayer, renewPlayer } from "./release";
+import type { Block, Handover, Player, PlayerModule, Progress } from "./types";
+
+const clone = fragments(html);
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+
+const connected = new Set<PlayElement>();
+
+export class PlayElement extends HTMLElement implements Block {
+  static readonly observedAttributes = ["lang", "height", "open"];
+
+  /** Watches each widget's edge, which has a box even when the element has none. */
+  static readonly #nearScreen = new IntersectionObserver(
+    (changes) => {
+      for (const { target, isIntersecting } of changes) {
+        if (isIntersecting) ((target.getRootNode() as ShadowRoot).host as PlayElement).#approach();
+      }
+    },
+    { rootMargin: "300px" },
+  );
+
+  progress: Progress = {};
+  readonly #root = this.attachShadow({ mode: "open" });
+  readonly #frame = this.#root.appendChild(clone("play"));
+  readonly #edge = part(this.#frame, ".edge");
+  readonly #draft = part<HTMLTextAreaElement>(this.#frame, ".draft");
+  readonly #words = new Words(part(this.#frame, ".widget"));
+  #parts: Parts | undefined;
+  #progressKey: string | undefined;
+  #playing: { module: PlayerModule; player: Player } | undefined;
+  #language = "en";
+  /** Puts the author's block back, while the editor has its place. */
+  #unhide: (() => void) | undefined;
+
+  constructor() {
+    super();
+    this.#root.adoptedStyleSheets = [sheet];
+    this.#frame.addEventListener("slotchange", () => this.#partsChanged());
+    const actions = { ".play": () => this.run(), ".edit": () => this.#edit(), ".check": () => this.check() };
+    for (const [selector, action] of Object.entries(actions)) part(this.#edge, selector).addEventListener("click", () => void action());
+    this.#draft.addEventListener("input", () => this.save({ draft: this.#draft.value }));
+    this.#draft.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.run();
+    });
+    // A page can't see that a field in here has the focus, and would take the keys for its shortcuts.
+    for (const name of ["keydown", "keypress", "keyup"]) part(this.#frame, ".widget").addEventListener(name, (event) => event.stopPropagation());
+  }
+
+  /** Its own children, unless it has been given blocks elsewhere in the page. */
+  get parts(): Parts {
+    return this.#parts ?? partsWithin(this);
+  }
+
+  set parts(parts: Parts) {
+    this.#parts = parts;
+    if (this.isConnected) this.#partsChanged();
+  }
+
+  get original(): string {
+    const { pre } = this.parts;
+    return pre ? textOf(pre) : "";
+  }
+
+  get text(): string {
+    return this.progress.draft ?? this.original;
+  }
+
+  get setups(): string[] {
+    return this.parts.setups.map(textOf);
+  }
+
+  get goal(): string | undefined {
+    const { goals } = this.parts;
+    return goals.length > 0 ? goals.map(textOf).join("\n") : undefined;
+  }
+
+  get earlier(): Block[] {
+    const name = this.getAttribute("keyspace");
+    const order = (a: Node, b: Node): number => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+    const sharing = Array.from(connected).filter((other) => name && other.getAttribute("keyspace") === name);
+    return sharing.filter((other) => order(other, this) < 0 && other.goal === undefined).toSorted(order);
+  }
+
+  connectedCallback(): void {
+    connected.add(this);
+    this.#partsChanged();
+    this.attributeChangedCallback();
+    PlayElement.#nearScreen.observe(this.#edge);
+  }
+
+  /** An element that is only being moved is back before the microtask runs. */
+  disconnectedCallback(): void {
+    connected.delete(this);
+    PlayElement.#nearScreen.unobserve(this.#edge);
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#playing?.player.leave();
+      this.#playing = undefined;
+      this.#closeEditor();
+    });
+  }
+
+  attributeChangedCallback(): void {
+    if (!this.isConnected) return;
+    const height = this.getAttribute("height") ?? "";
+    this.#frame.style.setProperty("--height", /^\d+$/.test(height) ? `${height}px` : height);
+    part(this.#frame, ".stage").classList.toggle("reserved", this.hasAttribute("open"));
+    if (this.hasAttribute("open")) this.#playing?.player.open();
+
+    const language = pickLanguage([this.closest("[lang]")?.getAttribute("lang") ?? ""]);
+    if (language === this.#language) return;
+    this.#language = language;
+    this.#playing?.player.speak(language);
+    // The buttons change width with their words, so they wait for them.
+    this.#edge.classList.add("waiting");
+    void this.#words.use(language).catch(console.warn).finally(() => this.#edge.classList.remove("waiting"));
+  }
+
+  /** Plays the block. It resolves when that has ended, or been stopped. */
+  async run(): Promise<void> {
+    await (await this.#open())?.run();
+  }
+
+  async check(): Promise<void> {
+    await (await this.#open())?.check();
+  }
+
+  /** Empties the keyspace and brings back the author's text. */
+  async reset(): Promise<void> {
+    this.save({ draft: undefined, deeds: [] });
+    this.#closeEditor();
+    (await this.#player())?.reset();
+    this.emit("reset");
+  }
+
+  save(change: Progress): void {
+    this.progress = { ...this.progress, ...change };
+    if (this.#progressKey) part(this.#frame, ".unsaved").hidden = saveProgress(this.#progressKey, this.progress);
+    this.#showProgress();
+  }
+
+  emit(name: string, detail: object = {}): void {
+    this.dispatchEvent(new CustomEvent(`kv-${name}`, { bubbles: true, composed: true, detail }));
+  }
+
+  /** If the host has a newer release, every widget moves to it together, since they share keyspaces. */
+  failed(reason: string): void {
+    const failing = this.#playing?.module;
+    void renewPlayer().catch(() => failing).then((module) => {
+      if (!module || module === failing) return this.#giveUp(reason);
+      const outdated = Array.from(connected).filter((widget) => widget.#playing && widget.#playing.module !== module);
+      const handovers = outdated.map((widget) => widget.#playing?.player.leave());
+      for (const [i, widget] of outdated.entries()) widget.#attach(module, handovers[i]);
+    });
+  }
+
+  #giveUp(reason: string): void {
+    explain(reason);
+    this.emit("error", { reason });
+  }
+
+  #partsChanged(): void {
+    const { goal } = this;
+    const key = goal === undefined ? undefined : progressKey(this.id, goal + this.original);
+    part(this.#edge, ".check").hidden = key === undefined;
+    if (key === this.#progressKey) return;
+    this.#progressKey = key;
+    this.progress = key ? loadProgress(key) : {};
+    this.#showProgress();
+  }
+
+  #showProgress(): void {
+    part(this.#edge, ".solved").hidden = !this.progress.solved;
+    this.#draft.rows = Math.min(this.text.trimEnd().split("\n").length + 1, 24);
+  }
+
+  #approach(): void {
+    this.#placeButtons();
+    void this.#player();
+  }
+
+  /** They rise over the block's margin. A transform does that without counting as a shift of the layout. */
+  #placeButtons(): void {
+    const { pre } = this.parts;
+    const block = pre && !this.#unhide ? wrapperOf(pre).getBoundingClientRect() : undefined;
+    this.#edge.style.setProperty("--lift", `${block?.height ? block.bottom - this.#edge.getBoundingClientRect().top : 0}px`);
+  }
+
+  async #player(): Promise<Player | undefined> {
+    try {
+      const module = await loadPlayer();
+      if (!this.#playing && this.isConnected) this.#attach(module);
+    } catch (error) {
+      this.#giveUp(String(error));
+    }
+    return this.#playing?.player;
+  }
+
+  #attach(module: PlayerModule, from?: Handover): void {
+    const player = module.attach(this, part(this.#frame, ".stage"), from);
+    this.#playing = { module, player };
+    player.speak(this.#language);
+    if (this.hasAttribute("open") || from?.open) player.open();
+  }
+
+  async #open(): Promise<Player | undefined> {
+    if (this.progress.draft !== undefined) this.#openEditor();
+    const player = await this.#player();
+    part(this.#frame, ".unloaded").hidden = player !== undefined;
+    player?.open();
+    return player;
+  }
+
+  async #edit(): Promise<void> {
+    this.#openEditor();
+    this.#draft.focus();
+    await this.#open();
+  }
+
+  #openEditor(): void {
+    if (this.#unhide) return;
+    const { pre } = this.parts;
+    const style = pre && wrapperOf(pre).style;
+    const display = style?.display ?? "";
+    style?.setProperty("display", "none", "important");
+    this.#unhide = () => style?.setProperty("display", display);
+    this.#draft.value = this.text;
+    this.#showEditor(true);
+  }
+
+  #closeEditor(): void {
+    this.#unhide?.();
+    this.#unhide = undefined;
+    this.#showEditor(false);
+  }
+
+  #showEditor(shown: boolean): void {
+    this.#draft.hidden = !shown;
+    part(this.#edge, ".edit").hidden = shown;
+    this.#showProgress();
+    this.#placeButtons();
+  }
+}

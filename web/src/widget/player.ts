@@ -1,0 +1,194 @@
+// The part of a widget that waits until a block nears the screen: its console, keys and verdicts.
+import html from "fragments:player";
+import css from "styles:player";
+import { ConsoleElement } from "../console/console";
+import { clone as cloneConsole, coalesce, fragments, part } from "../console/dom";
+import { pickLanguage, Words } from "../console/words";
+import { mount as mountKeys } from "../panels/keys";
+import { StoppedError } from "../runtime/channel";
+import type { Bench } from "../sandbox/panels";
+import { MAX_SHARED, pack, root, toFragment } from "../sessions/packing";
+import { type Cell, mountCell } from "./cells";
+import { Keyspace } from "./keyspace";
+import type { Share } from "./share";
+import type { Block, Handover, Player } from "./types";
+import { readChecks, showChecks } from "./verdicts";
+
+/** Chromium opens no longer address. */
+const MAX_URL = 2_000_000;
+
+const clone = fragments(html);
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+
+// An earlier release may have the name kv-console in this page already.
+class OwnConsole extends ConsoleElement {}
+customElements.define(`kv-console-${Math.random().toString(36).slice(2)}`, OwnConsole);
+
+export function attach(block: Block, stage: HTMLElement, from?: Handover): Player {
+  return new BlockPlayer(block, stage, from);
+}
+
+class BlockPlayer implements Player {
+  readonly #keyspace: Keyspace;
+  readonly #share: Share;
+  readonly #words: Words;
+  readonly #panel = clone("player");
+  readonly #console = new OwnConsole();
+  readonly #bench: Bench;
+  readonly #unsubscribe: () => void;
+  #refreshKeys: (() => void) | undefined;
+  #cell: Promise<Cell> | undefined;
+
+  constructor(
+    private readonly block: Block,
+    private readonly stage: HTMLElement,
+    from?: Handover,
+  ) {
+    const keyspace = (this.#keyspace = Keyspace.join(block));
+    const { sandbox } = keyspace;
+    this.#share = keyspace.shareOf(block);
+    this.#words = new Words(stage.parentElement!);
+    this.#bench = { sandbox, words: this.#words, connection: () => "", offer: (line) => this.#console.offer(line), offerRevert: () => {} };
+    if (from?.acts.length && keyspace.acts.length === 0) void keyspace.play(from.acts.at(-1)!.block, from.acts);
+
+    let phase = "";
+    const refreshKeys = coalesce(async () => {
+      await new Promise(requestAnimationFrame);
+      if (!part(this.#panel, ".keys-panel").hidden) this.#refreshKeys?.();
+    });
+    this.#unsubscribe = sandbox.subscribe(() => {
+      const { loading } = sandbox.state;
+      if (loading.phase === "failed" && phase !== "failed") block.failed(loading.reason);
+      phase = loading.phase;
+      if (this.#refreshKeys) refreshKeys();
+    });
+  }
+
+  open(): void {
+    if (this.#panel.isConnected) return;
+    const { block, stage } = this;
+    const styles = block.shadowRoot!;
+    styles.adoptedStyleSheets = [...styles.adoptedStyleSheets, sheet];
+    this.#console.className = "console";
+    this.#console.append(...cloneConsole("console").childNodes);
+    part(this.#panel, ".panes").prepend(this.#console);
+    stage.append(this.#words.translate(this.#panel));
+    // The height is settled now, so that no reply moves the page.
+    stage.style.setProperty("--lines", String(block.original.trim().split("\n").length));
+    this.#console.attach({ sandbox: this.#share, words: this.#words });
+    this.#panel.addEventListener("hints-off", () => this.#panel.classList.add("no-hints"));
+    const actions = { ".show-keys": () => this.#toggleKeys(), ".reset": () => block.reset(), ".expand": () => this.#openInSandbox() };
+    for (const [selector, action] of Object.entries(actions)) {
+      part(this.#panel, selector).addEventListener("click", () => void this.#attend(action()));
+    }
+    const { deeds = [] } = block.progress;
+    if (block.goal !== undefined && deeds.length > 0 && this.#keyspace.acts.length === 0) void this.#keyspace.perform(block, deeds);
+  }
+
+  run(): Promise<void> {
+    this.#clearRemarks();
+    return this.#attend(this.#run());
+  }
+
+  check(): Promise<void> {
+    this.#clearRemarks();
+    return this.#attend(this.#check());
+  }
+
+  reset(): void {
+    this.#clearRemarks();
+    this.#stopCell();
+    this.#keyspace.reset();
+    if (!part(this.#panel, ".keys-panel").hidden) void this.#prepare();
+  }
+
+  speak(tag: string): void {
+    this.#words.use(pickLanguage([tag])).catch(console.warn);
+  }
+
+  leave(): Handover {
+    const handover = { open: this.#panel.isConnected, acts: [...this.#keyspace.acts] };
+    const styles = this.block.shadowRoot!;
+    styles.adoptedStyleSheets = styles.adoptedStyleSheets.filter((each) => each !== sheet);
+    this.#unsubscribe();
+    this.#stopCell();
+    this.#panel.remove();
+    this.#keyspace.leave(this.block);
+    return handover;
+  }
+
+  async #run(): Promise<void> {
+    const { block } = this;
+    const type = block.getAttribute("type");
+    if (type !== null) this.#cell ??= mountCell(type, part(this.#panel, ".cell"), block, this.#bench);
+    const cell = await this.#cell;
+    cell?.stop();
+    if (await this.#share.run()) await cell?.run(block.text);
+  }
+
+  #stopCell(): void {
+    this.#cell?.then((cell) => cell.stop(), () => {}); // that it failed to load has been shown
+  }
+
+  /** Plays what the block depends on, and reports whether that came to its end. */
+  async #prepare(): Promise<boolean> {
+    return (await this.#keyspace.perform(this.block, [])) !== undefined;
+  }
+
+  /** An answer that has been written but not run is run first. */
+  async #check(): Promise<void> {
+    const { block } = this;
+    const { draft } = block.progress;
+    const ran = this.#keyspace.acts.find((act) => act.block === block && act.role === "block");
+    if (draft !== undefined && draft !== ran?.text) await this.#run();
+    if (!(await this.#prepare())) return;
+    const checks = readChecks((await this.#keyspace.sandbox.channel.call("check", block.goal ?? "")).values[0]);
+    const passed = checks.every((check) => check.passed);
+    showChecks(part(this.#panel, ".verdicts"), checks, clone, this.#words);
+    if (passed) block.save({ solved: true });
+    block.emit("check", { passed, checks });
+  }
+
+  async #toggleKeys(): Promise<void> {
+    const host = part(this.#panel, ".keys-panel");
+    host.hidden = !host.hidden;
+    part(this.#panel, ".show-keys").setAttribute("aria-expanded", String(!host.hidden));
+    if (host.hidden) return;
+    (this.#refreshKeys ??= mountKeys(host, this.#bench))();
+    await this.#prepare();
+  }
+
+  /** A browser lets a tab open only straight after the click, so it waits there, blank, for its address. */
+  async #openInSandbox(): Promise<void> {
+    const tab = window.open();
+    if (!tab) throw new Error(this.#words.text("widget.noTab"));
+    tab.opener = null;
+    try {
+      await this.#prepare();
+      const session = await this.#keyspace.sandbox.export("file", document.title.slice(0, 60));
+      const fragment = session.length <= MAX_SHARED ? toFragment(await pack(session)) : undefined;
+      if (!fragment || fragment.length > MAX_URL) throw new Error(this.#words.text("widget.tooLarge"));
+      tab.location.replace(root.href + fragment);
+    } catch (error) {
+      tab.close();
+      throw error;
+    }
+  }
+
+  #clearRemarks(): void {
+    part(this.#panel, ".verdicts").replaceChildren();
+    part(this.#panel, ".trouble").hidden = true;
+  }
+
+  async #attend(work: Promise<void>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (error instanceof StoppedError) return;
+      const trouble = part(this.#panel, ".trouble");
+      this.#words.say(trouble, "sessions.failed", { reason: error instanceof Error ? error.message : String(error) });
+      trouble.hidden = false;
+    }
+  }
+}
