@@ -53,7 +53,7 @@ test-homes: build worker
 
 # ARGS goes to Playwright, as in: make test-browser QUICK=1 ARGS=sandbox
 # KVPLAY_CHROMIUM names a browser that is not on PATH.
-test-browser: build
+test-browser: build web/tests/site/$(NPM)
 	node web/tests/harness/install-chromium.js
 	node web/tests/harness/install-firefox.js
 	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
@@ -114,7 +114,7 @@ check-generated:
 clean:
 	rm -rf bin .tools web/dist/* $(WORKER)/build
 
-$(NPM) $(WORKER)/$(NPM) web/bench/$(NPM): %$(NPM): %package.json %package-lock.json
+$(NPM) $(WORKER)/$(NPM) web/bench/$(NPM) web/tests/site/$(NPM): %$(NPM): %package.json %package-lock.json
 	@command -v npm >/dev/null || { echo 'Building kvplay needs Node 20 or later, with npm.'; exit 1; }
 	cd ./$* && npm ci --no-audit --no-fund
 	@touch $@

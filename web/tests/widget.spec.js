@@ -139,7 +139,7 @@ const exercise = play(
   setup("SET session:1 alice"),
   pre("# Make it end."),
   pre('# It ends in time\n> TTL session:1\n(integer) <1..1800>\n> GETDEL session:1\n"alice"\n> GET earlier\n"1"', 'slot="goal" hidden'),
-  '<details slot="hint"><summary>Hint</summary>Try EXPIRE.</details>',
+  '<details slot="hint"><summary>Hint</summary><p>Try EXPIRE.</p></details>',
   '<details slot="solution"><summary>Solution</summary><pre>EXPIRE session:1 1800</pre></details>',
 );
 

@@ -44,6 +44,8 @@ export class PlayElement extends HTMLElement implements Block {
   constructor() {
     super();
     this.#root.adoptedStyleSheets = [sheet];
+    // The spaces between the slots would be lines of their own where the page keeps white space.
+    this.#frame.replaceChildren(...this.#frame.children);
     this.#frame.addEventListener("slotchange", () => this.#partsChanged());
     const actions = { ".play": () => this.run(), ".edit": () => this.#edit(), ".check": () => this.check() };
     for (const [selector, action] of Object.entries(actions)) part(this.#edge, selector).addEventListener("click", () => void action());

@@ -68,10 +68,10 @@ export class Keyspace {
     return this.acts.slice(this.#done).filter((act) => act.block === block && act.role === "typed" && act !== this.#speaker);
   }
 
-  /** With no deadline in it, the time since the last block has changed nothing, and going on equals starting afresh. */
+  /** It starts afresh, so that the time the reader has taken changes no reply, unless that would lose their work. */
   run(block: Block): Promise<readonly Entry[] | undefined> {
-    const isTimeless = this.sandbox.state.deadline === null && this.#done === this.acts.length;
-    if (this.#spoiled || this.#has(block, "block") || !(isTimeless || this.acts.some(isReaders))) this.reset();
+    const hasWork = this.acts.some((act) => isReaders(act) || (act.role === "block" && act.block.hasAttribute("type")));
+    if (!hasWork || this.#spoiled || this.#has(block, "block")) this.reset();
     return this.perform(block, [this.#textOf(block, block.text)]);
   }
 
@@ -91,7 +91,9 @@ export class Keyspace {
     this.acts.push(...acts);
     this.#asker = asker;
     this.#deal(Infinity);
-    return (this.#queue = this.#queue.then(() => this.#playInTurn(acts, turn)));
+    const played = this.#queue.then(() => this.#playInTurn(acts, turn));
+    this.#queue = played;
+    return played;
   }
 
   async stop(): Promise<void> {
