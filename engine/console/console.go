@@ -132,6 +132,10 @@ func (c *Console) Flush() Update {
 func (c *Console) do(event *session.Event) {
 	outputs := c.live.apply(event)
 	c.log(event)
+	c.deliver(outputs)
+}
+
+func (c *Console) deliver(outputs []engine.Output) {
 	for i := range outputs {
 		if conn := c.live.route(&outputs[i]); conn != nil {
 			c.receive(conn, &outputs[i])

@@ -122,6 +122,20 @@ func batch(commands ...[]string) []byte {
 	return w.Bytes()
 }
 
+func TestABatchIsReplayedAsItRan(t *testing.T) {
+	r := newRig(t, Options{})
+	r.live.clock = func() int64 { r.micros += 20_000; return r.micros }
+	job := &Job{Conn: "w", Batch: batch([]string{"SET", "k", strings.Repeat("v", 200)}, []string{"KEYS", "*"}, []string{"BLPOP", "q", "0"}, []string{"PING"})}
+	r.Submit(job)
+	r.settle()
+	if c := r.recovered(Moved); string(c.live.snapshot()) != string(r.live.snapshot()) || len(job.Values) != 2 || job.Done {
+		t.Errorf("the recovered state differs, or the job has come to %+v", job)
+	}
+	if r.play("RPUSH q a"); len(job.Values) != 4 || !job.Done {
+		t.Errorf("once woken, the job has come to %+v", job)
+	}
+}
+
 func TestABatchAllocatesNothingForEachCommand(t *testing.T) {
 	c := New(Options{})
 	commands := batch(slices.Repeat([][]string{{"INCR", "n"}, {"GET", "missing"}}, 1000)...)

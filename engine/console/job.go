@@ -4,7 +4,6 @@ package console
 // answer stands aside, so that the other connections are served.
 
 import (
-	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -114,30 +113,6 @@ func (c *Console) next() *Job {
 		}
 	}
 	return nil
-}
-
-// runBatch sends every command at once, as a pipeline does. Its Position counts bytes.
-func (c *Console) runBatch(job *Job) {
-	if err := c.Connect(job.Conn); err != nil {
-		c.end(job, err)
-		return
-	}
-	conn := c.live.find(job.Conn)
-	conn.job, conn.args = job, nil
-	event := session.Event{Action: session.Send, Conn: job.Conn}
-	for r := codec.NewReader(job.Batch[job.Position:]); r.More() && !job.Done; job.Position = len(job.Batch) - len(r.Rest()) {
-		if event.Args = r.Borrow(event.Args[:0]); r.Err() != nil || len(event.Args) == 0 {
-			c.end(job, resp.Fault("a command needs a name"))
-			return
-		}
-		if c.stalled = c.live.engine.NeedsFull(event.Args...); c.stalled {
-			return
-		}
-		if c.options.Record {
-			c.announce(job, conn, transcript.Join(event.Args))
-		}
-		c.do(&event)
-	}
 }
 
 // touch puts a job in the next Update.

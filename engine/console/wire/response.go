@@ -9,12 +9,15 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
+const maxSpare = 1 << 16
+
 // response writes the status, and emits the parts that it names.
 type response struct {
 	json
 	emit      func([]byte)
 	parts     int
 	needsFull bool
+	spare     []console.Value // empty, and lent to the next batch
 }
 
 func (o *response) begin(emit func([]byte)) {
@@ -22,7 +25,7 @@ func (o *response) begin(emit func([]byte)) {
 	if cap(o.buf) > worthKeeping {
 		o.buf = nil
 	}
-	*o = response{json: json{buf: append(o.buf[:0], `{"progress":[`...)}, emit: emit}
+	*o = response{json: json{buf: append(o.buf[:0], `{"progress":[`...)}, emit: emit, spare: o.spare}
 }
 
 // result answers a request that is no job. One that needs the full engine is left to come again.
@@ -41,6 +44,10 @@ func (o *response) progress(job *console.Job) {
 		o.textField("error", job.Err.Error())
 	}
 	o.values(job.Values)
+	if job.Batch != nil && cap(job.Values) <= maxSpare {
+		clear(job.Values)
+		o.spare = job.Values[:0]
+	}
 	job.Values = nil
 	o.close('}')
 }
@@ -52,6 +59,10 @@ func (o *response) values(values []console.Value) {
 	o.list("values")
 	for i := range values {
 		reply := values[i].Reply
+		if n := reply.Int(); reply.Kind() == resp.KindInt && n == int64(int32(n)) {
+			o.number(n)
+			continue
+		}
 		if size := console.Size(reply); size > console.MaxReply || len(o.buf)+size > maxJSON && size > small {
 			reply = resp.Fail(console.TooLarge)
 		}

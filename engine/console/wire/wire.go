@@ -82,7 +82,8 @@ func (h *Host) Handle(sandbox int, bytes []byte) (idle int64) {
 		c.Submit(&console.Job{ID: req.id, Position: int(req.number()), Conn: req.text(), Text: req.text()})
 		c.Step()
 	case req.op == "batch":
-		c.Submit(&console.Job{ID: req.id, Position: int(req.number()), Conn: req.text(), Batch: req.batch})
+		c.Submit(&console.Job{ID: req.id, Position: int(req.number()), Conn: req.text(), Batch: req.batch, Values: h.out.spare})
+		h.out.spare = nil
 		c.Step()
 	default:
 		reply, err := h.call(c, &req)

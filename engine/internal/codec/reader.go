@@ -125,7 +125,13 @@ func (r *Reader) Strings() []string {
 // reader's bytes, which must then never change.
 func (r *Reader) Borrow(list []string) []string {
 	for n := r.Count(); n > 0; n-- {
-		list = append(list, borrow(r.View()))
+		// Every call is dear in WASM, and nearly every length takes one byte.
+		if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) {
+			end := 1 + int(rest[0])
+			list, r.rest = append(list, borrow(rest[1:end])), rest[end:]
+		} else {
+			list = append(list, borrow(r.View()))
+		}
 	}
 	return list
 }

@@ -14,6 +14,7 @@ interface Engine {
   version(): number;
   reserve(length: number): number;
   handle(sandbox: number): number;
+  collect(): void;
 }
 
 /** Version in engine/console/wire. */
@@ -21,9 +22,12 @@ const VERSION = 1;
 /** Many keys expiring one after another wake a sandbox no more often than this. */
 const SHORTEST_SLEEP = 15;
 const LONGEST_SLEEP = 3_600_000;
+/** In milliseconds. Even asking whether a collection is due has its cost. */
+const WORK_BETWEEN_COLLECTIONS = 2;
 
 let engine: Engine | undefined;
 let early: ToWorker[] = [];
+let work = 0;
 let parts: Bytes[] = [];
 const timers = new Map<number, number>();
 const due = new Set<number>();
@@ -39,8 +43,7 @@ function memory(start: number, length: number): Bytes {
 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
-  // Collecting half as often as Go would is faster; near the limit, it collects sooner by itself.
-  go.env = { GOGC: "200", GOMEMLIMIT: "1GiB" };
+  go.env = { GOGC: "400", GOMEMLIMIT: "1GiB" }; // see wasm/engine/collect.go
   go.exit = (code) => {
     throw new Error(`the engine ended with status ${code}`);
   };
@@ -59,7 +62,7 @@ async function start(module: WebAssembly.Module): Promise<void> {
 
 function handle(sandbox: number, request: Bytes[]): void {
   if (!engine) return;
-  let idle: number;
+  const started = performance.now();
   parts = [];
   try {
     let at = engine.reserve(request.reduce((sum, piece) => sum + piece.length, 0));
@@ -67,14 +70,17 @@ function handle(sandbox: number, request: Bytes[]): void {
       memory(at, piece.length).set(piece);
       at += piece.length;
     }
-    idle = engine.handle(sandbox);
+    schedule(sandbox, engine.handle(sandbox));
+    if (parts.length > 0) post({ sandbox, parts }, parts.map((part) => part.buffer));
+    // The page is busy with the response now, so a collection keeps nobody waiting.
+    if ((work += performance.now() - started) >= WORK_BETWEEN_COLLECTIONS) {
+      work = 0;
+      engine.collect();
+    }
   } catch (error) {
     engine = undefined;
     post({ sandbox, crash: String(error) });
-    return;
   }
-  if (parts.length > 0) post({ sandbox, parts }, parts.map((part) => part.buffer));
-  schedule(sandbox, idle);
 }
 
 function schedule(sandbox: number, idle: number): void {
