@@ -46,6 +46,19 @@ test("a link reopens everything, and typing forks it", async ({ page, browser, b
   await reader.context().close();
 });
 
+test("nothing is shared that the preview did not show", async ({ page }) => {
+  await run(page, "PFADD needs:the:full:engine x", "(integer) 1");
+  await enter(page, "BLPOP jobs 8");
+  await enter(page, "SET password late");
+  await open(page, "Share");
+  await expect(dialog(page).getByRole("group", { name: "Transcript" })).toHaveText(/BLPOP jobs 8$/);
+  await expect(page.locator(".output")).toHaveCount(3);
+  await button(page, "Create link").click();
+  await expect(dialog(page)).toContainText("More commands have run");
+  await expect(dialog(page).locator(".passwords")).toContainText("SET password late");
+  await makeLink(page);
+});
+
 test("the sharer can delete a link on a later visit", async ({ page, request }) => {
   await run(page, "SET a 1", "OK");
   await open(page, "Share");

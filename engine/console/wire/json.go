@@ -65,7 +65,8 @@ const hexDigits = "0123456789abcdef"
 
 // text writes a string, and reports whether it is all ASCII.
 func (j *json) text(s string) (ascii bool) {
-	buf, start, all := append(j.buf, '"'), 0, byte(0)
+	buf, start, all := j.buf, 0, byte(0)
+	buf = append(buf, '"')
 	for i := range len(s) {
 		b := s[i]
 		if all |= b; b >= ' ' && b != '"' && b != '\\' {

@@ -1,6 +1,7 @@
 // The Share dialog: first what would become public, then the link.
 import { copyButton } from "../console/long-reply";
 import type { Bytes } from "../runtime/protocol";
+import type { Sandbox } from "../runtime/types";
 import { askServer, clone, deleteLink, Dialog, Problem } from "./dialog";
 import { pack, root, toFragment } from "./packing";
 import type { Sessions } from "./sessions";
@@ -24,9 +25,25 @@ interface Parcel {
   readonly whole: boolean;
 }
 
+const commandCount = ({ entries }: Sandbox): number => entries.filter(({ kind }) => kind === "command").length;
+
+function idle(sandbox: Sandbox): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (sandbox.state.running) return;
+      unsubscribe();
+      resolve();
+    };
+    const unsubscribe = sandbox.subscribe(check);
+    check();
+  });
+}
+
 class Share extends Dialog {
   #parcel: Parcel | undefined;
   #link: Link | undefined;
+  /** How many commands the preview shows. */
+  #previewed = 0;
   #prepared: Promise<void> | undefined;
   readonly #title = this.part<HTMLInputElement>("[name=title]");
   readonly #url = this.part<HTMLInputElement>("[name=link]");
@@ -47,11 +64,12 @@ class Share extends Dialog {
 
   async #prepare(): Promise<void> {
     const { sandbox } = this.sessions;
+    await idle(sandbox);
+    [this.#parcel, this.#previewed] = [undefined, commandCount(sandbox)];
     const [transcript, keyCount, keys, passwords] = (await sandbox.channel.call("preview")).values[0] as Preview;
     const { packed, whole } = await this.#wrap();
     const shortened = sandbox.entries.filter(({ lines }) => lines > 0).length;
-    const commands = sandbox.entries.filter(({ kind }) => kind === "command").length;
-    this.words.say(this.part(".command-total"), "sessions.commands", { n: commands });
+    this.words.say(this.part(".command-total"), "sessions.commands", { n: this.#previewed });
     this.words.say(this.part(".key-total"), keyCount > keys.length ? "sessions.someKeys" : "sessions.keys", { n: keyCount, shown: keys.length });
     this.#fill(".transcript-preview", transcript.trimEnd().split("\n"));
     this.#fill(".keys-preview", keys);
@@ -89,6 +107,11 @@ class Share extends Dialog {
   async #ready(): Promise<Parcel & { packed: Bytes }> {
     await this.#prepared?.catch(() => this.#prepare());
     const { packed, ...parcel } = await this.#wrap();
+    // Lines that were waiting for a blocked connection can run behind the dialog.
+    if (commandCount(this.sessions.sandbox) !== this.#previewed) {
+      await this.#prepare();
+      throw new Problem("sessions.changed");
+    }
     if (!packed) throw new Problem("sessions.tooLarge");
     return { ...parcel, packed };
   }
