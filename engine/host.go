@@ -40,7 +40,7 @@ func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	h.answer(client, answer)
 }
 
-func (h host) Wake(db *keyspace.DB, key string) { h.waiting.KeyChanged(db, key) }
+func (h host) Wake(db *keyspace.DB, key string) { h.waiting.wake(waitKey{db.Index, key}) }
 
 func (h host) Disconnect(client *call.Client) {
 	if h.drop(client) {

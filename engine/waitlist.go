@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 )
 
@@ -24,6 +25,7 @@ type waitKey struct {
 type waitQueue struct {
 	clients []*call.Client
 	ready   bool
+	value   ds.Value // the collection that the clients last saw under the key, if any
 }
 
 // add parks a client. One that was woken in vain keeps its place and its deadline.
@@ -46,7 +48,7 @@ func (l *waitList) add(client *call.Client, wait *call.Wait, args []string) {
 		key := waitKey{client.DB, name}
 		queue := l.queues[key]
 		if queue == nil {
-			queue = &waitQueue{}
+			queue = &waitQueue{value: l.valueOf(key)}
 			l.queues[key] = queue
 		}
 		if n := len(queue.clients); n == 0 || queue.clients[n-1] != client {
@@ -80,7 +82,7 @@ func (l *waitList) popReady() (waitKey, []*call.Client) {
 	if queue == nil {
 		return key, nil
 	}
-	queue.ready = false
+	queue.ready, queue.value = false, l.valueOf(key)
 	return key, slices.Clone(queue.clients)
 }
 
@@ -101,7 +103,7 @@ func (l *waitList) retryDue(now int64) {
 		if wait := client.Blocked; wait.RetryAt != 0 && wait.RetryAt <= now {
 			wait.RetryAt = 0
 			for _, name := range wait.Keys {
-				l.KeyChanged(&l.space.DBs[client.DB], name)
+				l.wake(waitKey{client.DB, name})
 			}
 		}
 	}
@@ -117,8 +119,23 @@ func (l *waitList) timedOut(now int64) *call.Client {
 	return nil
 }
 
+func (l *waitList) valueOf(key waitKey) ds.Value {
+	if it := l.space.DBs[key.db].Peek(key.name); it.Exists() {
+		return it.Value()
+	}
+	return nil
+}
+
+// KeyChanged wakes for a key that comes, goes or is replaced. An edit wakes only
+// if its command says so: XADD does, and XDEL does not.
 func (l *waitList) KeyChanged(db *keyspace.DB, name string) {
 	key := waitKey{db.Index, name}
+	if queue := l.queues[key]; queue != nil && queue.value != l.valueOf(key) {
+		l.wake(key)
+	}
+}
+
+func (l *waitList) wake(key waitKey) {
 	if queue := l.queues[key]; queue != nil && !queue.ready {
 		queue.ready = true
 		l.ready = append(l.ready, key)
@@ -140,7 +157,7 @@ func (l *waitList) replaced(db *keyspace.DB) {
 	for _, client := range l.clients {
 		if client.DB == db.Index {
 			for _, name := range client.Blocked.Keys {
-				l.KeyChanged(db, name)
+				l.wake(waitKey{db.Index, name})
 			}
 		}
 	}

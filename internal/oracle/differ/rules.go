@@ -108,11 +108,12 @@ func mayBlock(args []string) bool {
 
 // mayHash reports whether a program could give Redis a hash table, whose order differs from process to process.
 func mayHash(steps []step) bool {
+	addsFloats := slices.ContainsFunc(steps, func(s step) bool { return nameOf(unwrap(s.args)) == "hincrbyfloat" })
 	return slices.ContainsFunc(steps, func(s step) bool {
 		if nameOf(s.args) == "config|set" && slices.ContainsFunc(s.args, func(arg string) bool { return slices.Contains(thresholds, arg) }) {
 			return true
 		}
-		if nameOf(unwrap(s.args)) == "hincrbyfloat" && hasNumber(s.args, 1e60, math.Inf(1)) {
+		if addsFloats && (hasNumber(s.args, 1e60, math.Inf(1)) || hasNumber(s.args, math.Inf(-1), -1e60) || has(s.args, "1e400")) {
 			return true // the sum is written out in full
 		}
 		return len(s.args) > 100 || slices.ContainsFunc(s.args, func(arg string) bool { return len(arg) > 64 })
@@ -145,8 +146,7 @@ func isErratic(args []string, hashed bool) bool {
 		return len(args) > 4 && hasNumber(args[4:5], 0, moment)
 	case "sort", "sort_ro":
 		// Ties keep the order of a hash table, as which Redis reads every sorted set too.
-		ordered := len(args) > 1 && slices.Contains(strings.Fields(keysOf["list"]+" "+keysOf["set"]), args[1])
-		return has(args, "BY") && (hashed || has(args, "ALPHA") && !ordered)
+		return has(args, "BY") && hashed || sortsUnordered(args) && has(args, "ALPHA")
 	case "zlexcount", "zrangebylex", "zrevrangebylex", "zremrangebylex", "zrange", "zrangestore":
 		// Over unequal scores, the answer depends on the random levels of a skip list. Only "flat" never has them.
 		source := min(1+strings.Count(name, "store"), len(args)-1)
@@ -160,10 +160,17 @@ func isErratic(args []string, hashed bool) bool {
 	return hasNumber(slices.Concat(after(args, "PX"), after(args, "BLOCK"), after(args, "IDLE"), after(args, "CLAIM")), 0, moment)
 }
 
+// sortsUnordered reports whether SORT may look up its weights in the order of a hash table.
+func sortsUnordered(args []string) bool {
+	return strings.HasPrefix(nameOf(args), "sort") && has(args, "BY") &&
+		!slices.Contains(strings.Fields(keysOf["list"]+" "+keysOf["set"]), args[1])
+}
+
 // sift drops the moves that must not be sent, or can't be compared.
 func (v *vocabulary) sift(p program) program {
 	hashed, sawMulti, sawReply := mayHash(p.steps()), map[string]bool{}, map[string]bool{}
 	sawMonitor := map[string]bool{}
+	notifies := slices.ContainsFunc(p.steps(), func(s step) bool { return has(s.args, "notify-keyspace-events") })
 	return slices.DeleteFunc(p, func(m move) bool {
 		return slices.ContainsFunc(m, func(s step) bool {
 			name := nameOf(s.args)
@@ -171,14 +178,17 @@ func (v *vocabulary) sift(p program) program {
 			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
 			sawReply[s.conn] = sawReply[s.conn] || name == "client|reply"
 			return !v.allows(s.args) || s.conn != clock && isErratic(s.args, hashed) || sawMulti[s.conn] && breaksExec(s.args) ||
+				notifies && sortsUnordered(unwrap(s.args)) || // the order shows in its keymiss events
 				sawMonitor[s.conn] && name == "exec" || // Redis mixes the monitor's own lines into the array
 				sawReply[s.conn] && name == "quit" // Redis closes only after writing a reply
 		})
 	})
 }
 
-// breaksExec reports whether Redis may give a queued command more or fewer replies than the one that EXEC counts.
+// breaksExec reports whether Redis may give a queued command more or fewer replies than the one that EXEC counts,
+// or send RESP3 types to a client that has gone back to RESP2.
 func breaksExec(args []string) bool {
 	name := nameOf(args)
-	return name == "client|reply" || name == "auth" || has(args, "AUTH") || strings.HasSuffix(name, "subscribe") && len(args) != 2
+	return name == "client|reply" || name == "auth" || has(args, "AUTH") || name == "hello" && has(args, "2") ||
+		strings.HasSuffix(name, "subscribe") && len(args) != 2
 }

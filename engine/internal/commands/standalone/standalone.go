@@ -86,7 +86,7 @@ func waitAOF(c *call.Call) resp.Reply {
 
 // waitInVain blocks a client that wants replicas until its deadline, since none will come.
 func waitInVain(c *call.Call, replicas, deadline int64, none resp.Reply) resp.Reply {
-	if replicas <= 0 {
+	if replicas <= 0 || int32(replicas) <= 0 { // Redis waits for the low 32 bits
 		return none
 	}
 	return c.Block(call.Wait{Deadline: deadline, Timeout: none})

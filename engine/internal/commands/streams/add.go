@@ -56,6 +56,7 @@ func xadd(c *call.Call) resp.Reply {
 	}
 	trimmed := a.asked && s.Trim(a.Trim) > 0
 	c.DB.Changed(key, "xadd", 1)
+	c.Server.Wake(c.DB, key)
 	if trimmed {
 		c.DB.Notify(keyspace.Streams, "xtrim", key)
 	}

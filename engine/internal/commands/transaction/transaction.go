@@ -38,14 +38,28 @@ func exec(c *call.Call) resp.Reply {
 	replies := make([]resp.Reply, len(transaction.Queue))
 	for i, args := range transaction.Queue {
 		entry, _ := c.Server.Table.Resolve(args)
+		before := client.Protocol
 		if err := c.Server.Authorize(client, entry, args, call.FromMulti); err != nil {
 			c.Server.Stats.CountError(err.Error())
 			replies[i] = resp.Error(err)
 		} else {
 			replies[i] = c.Server.Invoke(client, entry, args, call.FromMulti)
 		}
+		if client.Protocol > before { // after a queued HELLO 3, earlier replies are still RESP2's
+			copy(replies, downgrade(replies[:i]))
+		}
 	}
 	return resp.Array(replies...)
+}
+
+func downgrade(replies []resp.Reply) []resp.Reply {
+	plain := make([]resp.Reply, len(replies))
+	for i, reply := range replies {
+		if plain[i] = reply.In(resp.RESP2); plain[i].Kind() == resp.KindArray {
+			plain[i] = resp.Array(downgrade(reply.Elems())...)
+		}
+	}
+	return plain
 }
 
 func watch(c *call.Call) resp.Reply {
