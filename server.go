@@ -14,6 +14,8 @@ import (
 var commands = []cli.Command{
 	cli.Serve,
 	cli.Resp,
+	cli.Check,
+	cli.Export,
 	cli.Delete,
 	cli.Version,
 }

@@ -176,20 +176,7 @@ func (c *Console) direct(job *Job, conn *conn, args []string) {
 
 // scan is redis-cli --scan.
 func (c *Console) scan(conn *conn, first []string) {
-	args := append([]string(nil), first...)
-	var keys []resp.Reply
-	for {
-		answer := c.ask(conn, args...)
-		page := answer.Elems()
-		if len(page) != 2 {
-			keys = append(keys, answer)
-			break
-		}
-		keys = append(keys, page[1].Elems()...)
-		if args[1] = page[0].Text(); args[1] == "0" {
-			break
-		}
-	}
-	conn.inbox = append(conn.inbox, resp.Sequence(keys...))
-	c.showReply(conn, session.Reply, resp.Sequence(keys...), resp.RESP2, 0)
+	keys := transcript.ScanAll(first, func(args ...string) resp.Reply { return c.ask(conn, args...) })
+	conn.inbox = append(conn.inbox, keys)
+	c.showReply(conn, session.Reply, keys, resp.RESP2, 0)
 }

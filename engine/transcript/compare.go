@@ -37,6 +37,7 @@ func (c Comparison) Compare(step Step, reply resp.Reply) (lines int, ok bool) {
 		order, skipped = orderOf(step.Args, false), 1
 		order.free = true
 	}
+	order.cursor = order.cursor && step.Kind != Scan // redis-cli --scan prints only the keys
 	if reply.In(c.Protocol).Kind() == resp.KindMap {
 		order.pairs = false // a map has each pair on one line
 	}
@@ -49,7 +50,7 @@ func (c Comparison) Compare(step Step, reply resp.Reply) (lines int, ok bool) {
 			}
 		}
 	}
-	return len(expected), !c.Strict && fitsByChance(step.Args, output[:len(expected)], reply)
+	return len(expected), !c.Strict && step.Kind != Scan && fitsByChance(step.Args, output[:len(expected)], reply)
 }
 
 // ends lists where the expected output may stop: at its first blank line, or

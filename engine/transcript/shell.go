@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/resp"
 )
 
 func isRedisCLI(line string) bool {
@@ -57,4 +59,21 @@ func refuse(step Step, word string) Step {
 	step.Kind, step.Args = Command, nil
 	step.Err = errors.New("kvplay can't run a redis-cli line with " + word + ": type the command itself")
 	return step
+}
+
+// ScanAll carries out a Scan step: it repeats the first SCAN to cursor 0, and returns the keys as a sequence.
+func ScanAll(first []string, ask func(args ...string) resp.Reply) resp.Reply {
+	args := append([]string(nil), first...)
+	var keys []resp.Reply
+	for {
+		answer := ask(args...)
+		page := answer.Elems()
+		if len(page) != 2 {
+			return resp.Sequence(append(keys, answer)...)
+		}
+		keys = append(keys, page[1].Elems()...)
+		if args[1] = page[0].Text(); args[1] == "0" {
+			return resp.Sequence(keys...)
+		}
+	}
 }

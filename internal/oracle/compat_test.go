@@ -19,6 +19,7 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 	"github.com/kvplay/kvplay/internal/oracle/play"
+	"github.com/kvplay/kvplay/internal/redis"
 )
 
 // compatCase is one case of tair-opensource/resp-compatibility.
@@ -81,7 +82,7 @@ func (c compatCase) run(target play.Target) error {
 		if err != nil {
 			return err
 		}
-		reply, err := play.Collect(target, "", true)
+		reply, err := redis.Collect(target, "", true)
 		if reply.Kind() == resp.KindSequence {
 			replies = append(replies, reply.Elems()...)
 		} else {

@@ -105,3 +105,23 @@ func (c *Clients) Close() {
 	}
 	clear(c.conns)
 }
+
+// Inbox is the receiving side of Clients, or of a stand-in for them.
+type Inbox interface {
+	Take(conn string) ([]resp.Reply, error)
+	Await(conn string) error
+}
+
+// Collect returns what a connection has received, as one reply. If that is nothing, it can wait for something.
+func Collect(target Inbox, conn string, await bool) (resp.Reply, error) {
+	replies, err := target.Take(conn)
+	if err == nil && len(replies) == 0 && await {
+		if err = target.Await(conn); err == nil {
+			replies, err = target.Take(conn)
+		}
+	}
+	if len(replies) == 1 {
+		return replies[0], err
+	}
+	return resp.Sequence(replies...), err
+}

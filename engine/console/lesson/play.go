@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/console/help"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -67,7 +68,7 @@ func whyNoReply(step transcript.Step, unreached error) error {
 	switch {
 	case step.Err != nil:
 		return step.Err
-	case step.Kind == transcript.NotCommand:
+	case step.Kind == transcript.NotCommand || step.Kind == transcript.Command && help.IsAsked(step.Args):
 		return ErrNotCommand
 	case step.Kind == transcript.Directive:
 		_, err := transcript.Wait(step.Args)

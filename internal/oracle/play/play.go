@@ -12,6 +12,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
+	"github.com/kvplay/kvplay/internal/redis"
 )
 
 // Target is a server with named connections: an *Engine, or *redis.Clients.
@@ -128,7 +129,7 @@ func (p player) play(step transcript.Step, await bool) (resp.Reply, error) {
 	case step.Kind != transcript.Listen:
 		return resp.None, errors.New("not a command")
 	}
-	return Collect(p, step.Conn, await)
+	return redis.Collect(p, step.Conn, await)
 }
 
 func (p player) direct(step transcript.Step) error {
@@ -140,18 +141,4 @@ func (p player) direct(step transcript.Step) error {
 		return err
 	}
 	return p.Wait(ms)
-}
-
-// Collect returns what a connection has received, as one reply. If that is nothing, it can wait for something.
-func Collect(target Target, conn string, await bool) (resp.Reply, error) {
-	replies, err := target.Take(conn)
-	if err == nil && len(replies) == 0 && await {
-		if err = target.Await(conn); err == nil {
-			replies, err = target.Take(conn)
-		}
-	}
-	if len(replies) == 1 {
-		return replies[0], err
-	}
-	return resp.Sequence(replies...), err
 }

@@ -1,0 +1,83 @@
+// Package check runs the transcripts of a lesson and reports the outputs that are wrong.
+//
+// A file is read into blocks, as the widget finds them in a page. Each keyspace
+// and each exercise is played on an empty server, which is the engine or a real
+// Redis, and package lesson says whether a reply is the one printed. A wrong
+// output becomes a finding, or an edit of the file.
+package check
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Options are the flags of kvplay check.
+type Options struct {
+	Update  bool   // rewrite wrong and missing outputs
+	Shared  bool   // a file's blocks that name no keyspace share one
+	Against string // the address of a real Redis to play on
+	Erase   bool   // that Redis may hold data, which is then lost
+}
+
+// Files checks each file and writes a report. It returns an error if any has a fault.
+func Files(ctx context.Context, names []string, options Options, out io.Writer) (err error) {
+	var target server = &sandbox{}
+	if options.Against != "" {
+		var real *realRedis
+		if real, err = connect(options.Against, options.Erase, out); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, real.close()) }()
+		target = real
+	} else if options.Erase {
+		return errors.New("-erase goes with -against")
+	}
+	failed := 0
+	for _, name := range names {
+		r := &run{ctx: ctx, Options: options, server: target}
+		if r.file, err = open(name); err == nil {
+			if err := r.play(); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			err = r.save(name)
+		}
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			err = cause.Err
+		}
+		if err != nil {
+			fmt.Fprintf(out, "%s: %v\n", name, err)
+		}
+		if err != nil || !r.report(name, out) {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %s failed", failed, count(len(names), "file"))
+	}
+	return nil
+}
+
+// save makes the edits of -update, all or none.
+func (r *run) save(name string) error {
+	if len(r.edits) == 0 {
+		return nil
+	}
+	if r.file.utf16 {
+		return errors.New("-update writes only UTF-8; save the file as UTF-8 first")
+	}
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	if now, err := open(name); err != nil || !bytes.Equal(now.data, r.file.data) {
+		return errors.New("the file changed while it was being checked, so it was not updated")
+	}
+	return atomic.WriteFile(name, bytes.NewReader(apply(r.file.data, r.edits)))
+}

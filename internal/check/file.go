@@ -1,0 +1,131 @@
+package check
+
+// This file opens a lesson, and tells its transcripts from everything else.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+const maxFileBytes = 8 << 20
+
+// file is a lesson that has been read.
+type file struct {
+	page
+	data   []byte
+	breaks []span // its line breaks
+	utf16  bool   // data is not what is on disk
+}
+
+func open(name string) (*file, error) {
+	source, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	data, err := io.ReadAll(io.LimitReader(source, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("the file is over %d MiB; split it", maxFileBytes>>20)
+	}
+	return read(name, data)
+}
+
+// read finds the blocks of a file. Its name gives its format.
+func read(name string, data []byte) (*file, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
+		return nil, errors.New("the file is not UTF-8 text; save it as UTF-8")
+	}
+	f := &file{data: data}
+	if f.utf16 = !bytes.HasSuffix(data, decoded); f.utf16 {
+		f.data = decoded
+	}
+	source := fileText(f.data)
+	for i, b := range source.bytes {
+		if b == '\n' {
+			f.breaks = append(f.breaks, source.at[i])
+		}
+	}
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".md", ".markdown", ".mdx":
+		f.readMarkdown(source, 0)
+	case ".html", ".htm", ".xhtml":
+		f.readHTML(source)
+	default:
+		f.readPlain(source)
+	}
+	f.finish()
+	return f, nil
+}
+
+// lineAt returns the number of the line that holds a place, from 1.
+func (f *file) lineAt(place int32) int {
+	before, _ := slices.BinarySearchFunc(f.breaks, place, func(b span, place int32) int { return int(b.from - place) })
+	return before + 1
+}
+
+// readPlain takes a whole file as one transcript.
+func (p *page) readPlain(source text) {
+	c := newCode(source)
+	steps, prompted := transcript.ReadPrompted(c.String())
+	if !prompted && slices.ContainsFunc(steps, isProse) {
+		if !slices.ContainsFunc(steps, func(step transcript.Step) bool { return step.Inline && isKnown(step) }) {
+			return
+		}
+		c = withoutProse(c, steps)
+	}
+	if slices.ContainsFunc(steps, isKnown) {
+		c.prose = true
+		p.blocks = append(p.blocks, &block{body: c})
+	}
+}
+
+func isProse(step transcript.Step) bool {
+	return step.Kind == transcript.NotCommand || step.Kind == transcript.Command && !isKnown(step)
+}
+
+// withoutProse keeps, of a text that has no prompts, the commands in capitals and those with an arrow.
+func withoutProse(c *code, steps []transcript.Step) *code {
+	var kept text
+	for _, step := range steps {
+		inCapitals := isKnown(step) && step.Args[0] == strings.ToUpper(step.Args[0])
+		if step.Inline || inCapitals || step.Kind == transcript.Directive {
+			kept.add(c.slice(c.starts[step.Line-1], min(c.starts[step.EndLine], len(c.bytes))))
+		}
+	}
+	return newCode(kept)
+}
+
+// isTranscript reports whether a code block of no stated language shows Redis at work. A prompt
+// alone does not say so, since Node has "> " and MySQL has a SELECT.
+func isTranscript(s string) bool {
+	steps, prompted := transcript.ReadPrompted(s)
+	return redisPrompt.MatchString(s) && prompted || slices.ContainsFunc(steps, func(step transcript.Step) bool {
+		return isKnown(step) && step.Conn == "" && !strings.HasSuffix(step.Text, ";") &&
+			(prompted || step.Inline || strings.HasPrefix(step.Text, "redis-cli"))
+	})
+}
+
+var emptyEngine = sync.OnceValue(func() *engine.Engine { return engine.New(engine.Options{}) })
+
+// isKnown reports whether a step is one of Redis's commands.
+func isKnown(step transcript.Step) bool {
+	return len(step.Args) > 0 && emptyEngine().Server().Table.Find(step.Args[0]) != nil
+}

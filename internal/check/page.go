@@ -1,0 +1,166 @@
+package check
+
+// A page is put together from tags and code blocks, in the order they come, whether
+// from HTML or from Markdown. docs/embedding.md says what they mean.
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// maxDepth is as deep as a browser nests elements.
+const maxDepth = 512
+
+// A block in one of these is the source of some other page.
+var markupLanguages = []string{"html", "xml", "markdown", "md", "mdx", "jsx"}
+
+// code is one transcript of a page.
+type code struct {
+	text
+	starts []int // of its lines
+	html   bool  // it is written with entities
+	prose  bool  // sentences may stand between its commands
+}
+
+func newCode(t text) *code { return &code{text: t, starts: t.lineStarts()} }
+
+// line returns the range of a line, counted from 1, without its line break.
+func (c *code) line(n int) (from, to int) { return c.starts[n-1], c.starts[n] - 1 }
+
+// block is what one widget holds.
+type block struct {
+	at                    int32 // in the file
+	keyspace              string
+	script                bool // JavaScript, which check can't run
+	body                  *code
+	setup, goal, solution []*code
+}
+
+func (b *block) add(slot string, c *code) {
+	switch {
+	case slot == "setup":
+		b.setup = append(b.setup, c)
+	case slot == "goal":
+		b.goal = append(b.goal, c)
+	case slot == "solution":
+		b.solution = append(b.solution, c)
+	case slot == "" && b.body == nil:
+		b.body = c
+	}
+}
+
+// flaw is a mistake in how a page is put together.
+type flaw struct {
+	at   int32
+	what string
+}
+
+type attributes map[string]string
+
+// element is an open tag, with what it and those around it say about the code inside.
+type element struct {
+	name   string
+	widget *block
+	said   attributes // slot, keyspace, type and language
+}
+
+type page struct {
+	blocks []*block
+	flaws  []flaw
+
+	open   []element
+	pre    *text // the <pre> being read
+	preAt  int32
+	inPre  element // what it and its <code> say
+	setups []*code // outside any <kv-play>, waiting for their block
+}
+
+// inside returns what holds for a new element in the innermost open one.
+func (p *page) inside(name string, attrs attributes) element {
+	var e element
+	if len(p.open) > 0 {
+		e = p.open[len(p.open)-1]
+	}
+	e.name = name
+	return e.with(attrs)
+}
+
+func (e element) with(attrs attributes) element {
+	said := attributes{}
+	maps.Copy(said, e.said)
+	for _, name := range []string{"slot", "keyspace", "type"} {
+		if value, ok := attrs["data-kv-"+name]; ok && e.widget == nil {
+			said[name] = value
+		}
+	}
+	if slot, ok := attrs["slot"]; ok && e.widget != nil {
+		said["slot"] = slot
+	}
+	for class := range strings.FieldsSeq(attrs["class"]) {
+		if language, ok := strings.CutPrefix(strings.ToLower(class), "language-"); ok {
+			said["language"] = language
+		}
+	}
+	e.said = said
+	return e
+}
+
+func (p *page) start(name string, attrs attributes, at int32) {
+	e := p.inside(name, attrs)
+	if name == "kv-play" {
+		e.widget, e.said = &block{at: at, keyspace: attrs["keyspace"], script: attrs["type"] == "js"}, nil
+		p.blocks = append(p.blocks, e.widget)
+	}
+	if len(p.open) < maxDepth {
+		p.open = append(p.open, e)
+	}
+}
+
+func (p *page) end(name string) {
+	for i, e := range slices.Backward(p.open) {
+		if e.name == name {
+			p.open = p.open[:i]
+			return
+		}
+	}
+}
+
+// addCode gives a code block its part, or drops it if it has nothing to do with Redis.
+func (p *page) addCode(e element, c *code, at int32) {
+	switch slot := e.said["slot"]; {
+	case e.widget != nil:
+		if slot == "" && e.widget.body != nil && isTranscript(c.String()) {
+			p.flaws = append(p.flaws, flaw{at, "a <kv-play> runs only its first code block; close it before this one"})
+		}
+		e.widget.add(slot, c)
+	case slot == "setup":
+		p.setups = append(p.setups, c)
+	case slot != "" && len(p.blocks) == 0:
+		p.flaws = append(p.flaws, flaw{at, "this " + slot + " has no block before it"})
+	case slot != "":
+		p.blocks[len(p.blocks)-1].add(slot, c)
+	case slices.Contains(markupLanguages, e.said["language"]):
+	case e.said["keyspace"] != "" || e.said["type"] == "js" || isRedis(e.said["language"]) || isTranscript(c.String()):
+		p.blocks = append(p.blocks, &block{at: at, keyspace: e.said["keyspace"], script: e.said["type"] == "js", body: c, setup: p.setups})
+		p.setups = nil
+	}
+}
+
+func isRedis(language string) bool { return language == "redis" || language == "redis-cli" }
+
+// finish notes what the page has left undone.
+func (p *page) finish() {
+	p.endPre()
+	for _, b := range p.blocks {
+		if b.body == nil {
+			p.flaws = append(p.flaws, flaw{b.at, "this <kv-play> holds no code block; in Markdown, leave a blank line on each side of a fence"})
+			b.body = newCode(text{})
+		}
+	}
+	for _, setup := range p.setups {
+		if len(setup.at) > 0 {
+			p.flaws = append(p.flaws, flaw{setup.place(0), "this setup has no block after it"})
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package check
+
+// A real Redis has a clock that nobody can stop or move. So a TTL may be lower
+// by the time that has really passed, and a long :wait shortens every lifetime
+// where it would otherwise sleep.
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/kvplay/kvplay/engine/console/lesson"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
+	"github.com/kvplay/kvplay/internal/redis"
+)
+
+const (
+	longestSleep = 2 * time.Second
+	patience     = 15 * time.Second       // for a reply that the transcript or the sandbox shows
+	glance       = 100 * time.Millisecond // for one that neither does
+)
+
+// ageScript takes ARGV[2] milliseconds off each key and hash field of database ARGV[1].
+// What has run out is left a millisecond, so that it expires, with the event of that name.
+const ageScript = `redis.call('SELECT', ARGV[1])
+local function aged(ttl) return string.format('%d', math.max(ttl - ARGV[2], 1)) end
+for _, key in ipairs(redis.call('KEYS', '*')) do
+	local ttl = redis.call('PTTL', key)
+	if redis.call('TYPE', key).ok == 'hash' then
+		for _, field in ipairs(redis.call('HKEYS', key)) do
+			local left = redis.pcall('HPTTL', key, 'FIELDS', 1, field)[1] or -1
+			if left > 0 then redis.call('HPEXPIRE', key, aged(left), 'FIELDS', 1, field) end
+		end
+	end
+	if ttl > 0 then redis.call('PEXPIRE', key, aged(ttl)) end
+end`
+
+// touchScript makes Redis notice what has expired in database ARGV[1].
+const touchScript = `redis.call('SELECT', ARGV[1])
+for _, key in ipairs(redis.call('SCAN', 0, 'COUNT', 2^30)[2]) do redis.pcall('HKEYS', key) end`
+
+func (r *realRedis) play(ctx context.Context, text string) ([]result, error) {
+	results, err := r.sandbox.play(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return results, r.repeat(ctx, results)
+}
+
+func (r *realRedis) reach(ctx context.Context, goal string) ([]result, error) {
+	r.clients.Close()
+	for _, conn := range r.sandbox.console.Connections() {
+		r.sandbox.console.Disconnect(conn.Name)
+	}
+	return r.play(ctx, goal)
+}
+
+// repeat plays the steps that the sandbox has played, and puts Redis's replies in the place of its own.
+// A script that the sandbox found endless is not sent: one that has written could not be stopped.
+func (r *realRedis) repeat(ctx context.Context, results []result) error {
+	for i := range results {
+		res := &results[i]
+		if res.Err != nil && !errors.Is(res.Err, errTooLarge) {
+			continue
+		}
+		reply, err := r.carryOut(*res)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		// Replies from the wire need no conversion, which is what RESP3 means to a Style.
+		real := r.allowForClock(resultOf(lesson.Outcome{Step: res.Step, Reply: reply, Protocol: resp.RESP3}), res.Reply)
+		if len(res.hints) > 0 && real.Err == nil && terminal(real).Format(real.Reply) == terminal(*res).Format(res.Reply) {
+			real.hints = res.hints
+		}
+		*res = real
+	}
+	return nil
+}
+
+func (r *realRedis) carryOut(played result) (resp.Reply, error) {
+	step := played.Step
+	switch step.Kind {
+	case transcript.Directive:
+		ms, _ := transcript.Wait(step.Args) // the sandbox has accepted it
+		return resp.Sequence(), r.wait(ms)
+	case transcript.Scan:
+		return r.scan(step)
+	case transcript.Command:
+		// As in the sandbox, what came before a command is no part of its output.
+		if _, err := r.clients.Take(step.Conn); err != nil {
+			return resp.None, err
+		}
+		if err := r.clients.Send(step.Conn, step.Args); err != nil {
+			return resp.None, err
+		}
+	}
+	r.clients.Patience = patience
+	if len(step.Expected()) == 0 && played.Reply.Equal(resp.Sequence()) {
+		r.clients.Patience = glance
+	}
+	return redis.Collect(&r.clients, step.Conn, true)
+}
+
+// scan is redis-cli --scan.
+func (r *realRedis) scan(step transcript.Step) (resp.Reply, error) {
+	conn, err := r.clients.Conn(step.Conn)
+	if err != nil {
+		return resp.None, err
+	}
+	keys := transcript.ScanAll(step.Args, func(args ...string) (reply resp.Reply) {
+		reply, err = conn.Do(args...)
+		return reply
+	})
+	return keys, err
+}
+
+func (r *realRedis) wait(ms int64) error {
+	if wait := time.Duration(ms) * time.Millisecond; wait <= longestSleep {
+		r.started = r.started.Add(wait)
+		return r.clients.Wait(ms)
+	}
+	numbers, _, err := r.databases()
+	for _, script := range []string{ageScript, touchScript} {
+		for _, number := range numbers {
+			if err == nil {
+				_, err = r.do("EVAL", script, "0", number, strconv.FormatInt(ms, 10))
+			}
+		}
+		err = errors.Join(err, r.clients.Wait(2))
+	}
+	return err
+}
+
+// allowForClock gives a TTL the value that it had on the stopped clock, if the real one explains the difference.
+func (r *realRedis) allowForClock(res result, stopped resp.Reply) result {
+	unit := unitOf(res.Step)
+	if unit > 0 && isBehind(res.Reply, stopped, (time.Since(r.started).Milliseconds()+unit)/unit) {
+		res.Reply = stopped
+	}
+	return res
+}
+
+func isBehind(reply, stopped resp.Reply, most int64) bool {
+	if reply.Kind() != stopped.Kind() || len(reply.Elems()) != len(stopped.Elems()) || reply.IsError() {
+		return false
+	}
+	for i, elem := range reply.Elems() {
+		if !isBehind(elem, stopped.Elems()[i], most) {
+			return false
+		}
+	}
+	gap := stopped.Int() - reply.Int()
+	return gap == 0 || reply.Int() >= 0 && gap > 0 && gap <= most
+}

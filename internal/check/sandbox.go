@@ -1,0 +1,57 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/console/lesson"
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+// sandbox plays transcripts as a widget does: on the engine, from today's date, with the clock stopped.
+type sandbox struct{ console *console.Console }
+
+func (s *sandbox) reset() error {
+	s.console = console.New(console.Options{Now: time.Now().UnixMilli()})
+	return nil
+}
+
+func (s *sandbox) play(ctx context.Context, text string) ([]result, error) {
+	var results []result
+	for _, outcome := range lesson.Play(s.console, text) {
+		results = append(results, resultOf(outcome))
+	}
+	// A hint belongs to the command shown last before it.
+	last := -1
+	for _, entry := range s.console.Flush().Entries {
+		if entry.Kind == session.Command {
+			last += 1 + slices.IndexFunc(results[last+1:], func(res result) bool { return res.Step.Text == entry.Text })
+		}
+		if last >= 0 {
+			results[last].hints = append(results[last].hints, entry.Hints...)
+		}
+	}
+	return results, ctx.Err()
+}
+
+func (s *sandbox) reach(ctx context.Context, goal string) ([]result, error) {
+	verdicts, err := lesson.Check(s.console, goal)
+	if err != nil {
+		return nil, err
+	}
+	var results []result
+	for _, verdict := range verdicts {
+		results = append(results, resultOf(verdict.Outcome))
+	}
+	return results, ctx.Err()
+}
+
+// resultOf refuses a reply that is too large to print, as the console does.
+func resultOf(outcome lesson.Outcome) result {
+	if console.Size(outcome.Reply) > console.MaxReply {
+		outcome.Err = errTooLarge
+	}
+	return result{Outcome: outcome}
+}
