@@ -4,7 +4,6 @@ package check
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -50,8 +49,13 @@ func open(name string) (*file, error) {
 // read finds the blocks of a file. Its name gives its format.
 func read(name string, data []byte) (*file, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
-		return nil, errors.New("the file is not UTF-8 text; save it as UTF-8")
+	if err != nil {
+		return nil, err
+	}
+	for i, line := range bytes.Split(decoded, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("line %d is not UTF-8 text, or holds a NUL; save the file as UTF-8", i+1)
+		}
 	}
 	f := &file{data: data}
 	if f.utf16 = !bytes.HasSuffix(data, decoded); f.utf16 {

@@ -22,6 +22,7 @@ var page = []message{
 		"kvplay Redis’ni brauzeringiz ichida ishlatadi, shuning uchun JavaScript kerak.",
 		"kvplay запускает Redis прямо в браузере, поэтому нужен JavaScript.",
 		"kvplay 在浏览器里运行 Redis，因此需要启用 JavaScript。"},
+	{"page.learn", "Course", "Kurs", "Курс", "教程"},
 	{"page.panels", "Panels", "Panellar", "Панели", "面板"},
 	{"page.panelFailed",
 		"This panel could not be downloaded. Check your connection and reload the page.",

@@ -22,10 +22,13 @@ const frameWidth, frameHeight = 720, 420
 
 // Page links a page to the sandbox's style and script. Root is the way from
 // the page to the root of the site, such as "" or "../".
-func Page(m manifest.Manifest, root string) templates.Page { return pageWith(m, root, "sandbox.js") }
+func Page(m manifest.Manifest, root string) templates.Page {
+	return PageWith(m, root, "sandbox.css", "sandbox.js")
+}
 
-func pageWith(m manifest.Manifest, root, script string) templates.Page {
-	page := templates.Page{Style: root + m["sandbox.css"].Path, Script: root + m[script].Path}
+// PageWith is Page for any style and script.
+func PageWith(m manifest.Manifest, root, style, script string) templates.Page {
+	page := templates.Page{Root: root, Style: root + m[style].Path, Script: root + m[script].Path}
 	for _, chunk := range m[script].Imports {
 		page.Preload = append(page.Preload, root+chunk)
 	}
@@ -90,7 +93,7 @@ func (s *site) embedded(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	render(w, r, http.StatusOK, templates.Embedded(pageWith(s.Manifest, "../", "frame.js"), saved))
+	render(w, r, http.StatusOK, templates.Embedded(PageWith(s.Manifest, "../", "sandbox.css", "frame.js"), saved))
 	return nil
 }
 

@@ -28,6 +28,8 @@ type entry struct {
 var entries = []entry{
 	{source: "web/src/sandbox.ts", name: "sandbox.js"},
 	{source: "web/styles/sandbox.css", name: "sandbox.css"},
+	{source: "web/src/learn.ts", name: "learn.js"},
+	{source: "web/styles/learn.css", name: "learn.css"},
 	{source: "web/src/kvplay.ts", name: "kvplay.js", stable: true},
 	{source: "web/src/embed.ts", name: "embed.js", stable: true},
 	{source: "web/src/frame.ts", name: "frame.js"},

@@ -1,5 +1,6 @@
 // The reader's preferences: the controls of the settings form, remembered in localStorage.
 import { pickLanguage, type Language } from "../console/words";
+import { load, save } from "./chosen";
 
 export interface Settings {
   language: Language;
@@ -7,25 +8,6 @@ export interface Settings {
   large: boolean;
   hints: boolean;
   escape: boolean;
-}
-
-const storageKey = "kvplay-settings";
-
-// Where storage is forbidden or full, a preference lasts only as long as the page.
-function load(): Partial<Settings> {
-  try {
-    return { ...(JSON.parse(localStorage.getItem(storageKey) ?? "{}") as Partial<Settings>) };
-  } catch {
-    return {};
-  }
-}
-
-function save(chosen: Partial<Settings>): void {
-  try {
-    localStorage.setItem(storageKey, JSON.stringify(chosen));
-  } catch {
-    // See above.
-  }
 }
 
 /** Calls apply now and after every change. Returns a way to change settings from elsewhere. */
