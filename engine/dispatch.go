@@ -28,7 +28,7 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	if e.script != nil && !e.scriptIsSlow() {
 		return false
 	}
-	if e.turnAway(client) {
+	if client.Last == nil && e.turnAway(client) {
 		return true
 	}
 	entry, err := e.server.Table.Resolve(args)

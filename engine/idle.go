@@ -44,7 +44,7 @@ func (e *Engine) closeIdle() {
 func (e *Engine) turnAway(client *call.Client) bool {
 	s := &e.server
 	limit := s.Config.MaxClients
-	if int64(len(s.Clients)) <= limit || client.Last != nil || client.ID < s.Clients[limit].ID {
+	if int64(len(s.Clients)) <= limit || client.ID < s.Clients[limit].ID {
 		return false
 	}
 	s.Stats.Refused++

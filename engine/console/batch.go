@@ -1,6 +1,7 @@
 package console
 
-// A batch is the hot path: its commands are read in place, and logged by copying their bytes.
+// A batch is the hot path: its commands are read in place, and unless the console
+// records, they are logged as one event, just as they came.
 
 import (
 	"github.com/kvplay/kvplay/engine"
@@ -18,48 +19,55 @@ func (c *Console) runBatch(job *Job) {
 	}
 	conn := c.live.find(job.Conn)
 	conn.job, conn.args = job, nil
-	event := session.Event{Action: session.Send, Conn: job.Conn}
-	var empty codec.Writer
-	event.Write(&empty)
-	head := empty.Bytes()[:len(empty.Bytes())-2] // all but its counts of arguments and readings
-	for r := codec.NewReader(job.Batch[job.Position:]); r.More() && !job.Done; {
-		if event.Args = r.Borrow(event.Args[:0]); r.Err() != nil || len(event.Args) == 0 {
-			c.end(job, resp.Fault("a command needs a name"))
-			return
-		}
-		if c.stalled = c.live.engine.NeedsFull(event.Args...); c.stalled {
-			return
-		}
-		encoded := job.Batch[job.Position : len(job.Batch)-len(r.Rest())]
-		job.Position += len(encoded)
-		if c.options.Record {
-			c.announce(job, conn, transcript.Join(event.Args))
-			c.do(&event)
-		} else {
-			c.sendQuickly(conn, &event, head, encoded)
-		}
+	if c.options.Record {
+		c.sendBatch(job, conn)
+		return
 	}
+	c.live.readings = c.live.readings[:0]
+	sent := c.sendBatch(job, conn)
+	c.log(&session.Event{Action: session.Pipeline, Conn: job.Conn, Args: []string{codec.AsString(sent)}, Readings: c.live.readings})
 }
 
-// sendQuickly is do, with short cuts for a command that is not timed and for a lone answer.
-func (c *Console) sendQuickly(conn *conn, event *session.Event, head, args []byte) {
-	m, log := c.live, &c.journal.events
-	m.readings = m.readings[:0]
-	conn.awaiting++
-	outputs := m.engine.Exec(conn.id, event.Args...)
-	if len(m.readings) > 0 {
-		event.Readings = m.readings
-		c.log(event)
-	} else {
-		c.count++
-		log.Raw(head)
-		log.Raw(args)
-		log.Count(0)
+// sendBatch sends commands until the job ends or stalls, and returns them.
+func (c *Console) sendBatch(job *Job, conn *conn) (sent []byte) {
+	var args []string
+	e, start, end := c.live.engine, job.Position, job.Position
+	for r := codec.NewReader(job.Batch[start:]); r.More() && !job.Done; job.Position = end {
+		if args = r.Borrow(args[:0]); r.Err() != nil || len(args) == 0 {
+			c.end(job, resp.Fault("a command needs a name"))
+			break
+		}
+		if c.stalled = e.NeedsFull(args...); c.stalled {
+			break
+		}
+		end = len(job.Batch) - len(r.Rest())
+		if c.options.Record {
+			c.announce(job, conn, transcript.Join(args))
+			c.do(&session.Event{Action: session.Send, Conn: job.Conn, Args: args})
+		} else if outputs := e.Exec(conn.id, args...); len(outputs) == 1 && outputs[0].Conn == conn.id && outputs[0].Kind == engine.Answer {
+			job.Values = append(job.Values, Value{outputs[0].Reply, outputs[0].Protocol})
+		} else {
+			conn.awaiting++
+			c.deliver(outputs)
+		}
 	}
-	if len(outputs) == 1 && outputs[0].Conn == conn.id && outputs[0].Kind == engine.Answer {
-		conn.awaiting--
-		conn.job.Values = append(conn.job.Values, Value{outputs[0].Reply, outputs[0].Protocol})
-	} else {
-		c.deliver(outputs)
+	return job.Batch[start:end]
+}
+
+// replayPipeline sends the commands of a batch again. Their outputs are of no more use.
+func (m *machine) replayPipeline(event *session.Event) error {
+	send := session.Event{Action: session.Send, Conn: event.Conn}
+	for r := codec.NewReader([]byte(event.Args[0])); r.More(); {
+		if send.Args = r.Borrow(send.Args[:0]); r.Err() != nil || len(send.Args) == 0 {
+			return errDamaged
+		}
+		if m.engine.NeedsFull(send.Args...) {
+			return engine.ErrNeedsFull
+		}
+		outputs := m.run(&send)
+		for i := range outputs {
+			m.route(&outputs[i])
+		}
 	}
+	return nil
 }

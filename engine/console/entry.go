@@ -128,11 +128,13 @@ func head(text string) string {
 	return strings.Clone(text[:end])
 }
 
-// Size estimates the bytes that a reply takes when printed. It stops counting past MaxReply.
-func Size(reply resp.Reply) int {
-	const perValue, worthCounting = 8, 1 << 10
-	text := reply.Text()
-	size := perValue + len(text)
+// ValueSize is what Size counts for each value, beside its text.
+const ValueSize = 8
+
+// TextSize estimates the bytes that a string takes when printed.
+func TextSize(text string) int {
+	const worthCounting = 1 << 10
+	size := len(text)
 	if len(text) > worthCounting && len(text) <= MaxReply {
 		for i := range len(text) {
 			if text[i] < ' ' || text[i] > '~' {
@@ -140,6 +142,12 @@ func Size(reply resp.Reply) int {
 			}
 		}
 	}
+	return size
+}
+
+// Size estimates the bytes that a reply takes when printed. It stops counting past MaxReply.
+func Size(reply resp.Reply) int {
+	size := ValueSize + TextSize(reply.Text())
 	for _, elem := range reply.Elems() {
 		if size > MaxReply {
 			break

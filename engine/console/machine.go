@@ -73,7 +73,7 @@ func (m *machine) apply(event *session.Event) []engine.Output {
 }
 
 // replay runs an event again, with the readings that it had.
-func (m *machine) replay(event *session.Event) ([]engine.Output, error) {
+func (m *machine) replay(event *session.Event) (outputs []engine.Output, err error) {
 	if event.Action == session.Send && m.engine.NeedsFull(event.Args...) {
 		return nil, engine.ErrNeedsFull
 	}
@@ -82,9 +82,13 @@ func (m *machine) replay(event *session.Event) ([]engine.Output, error) {
 	}
 	clock := m.clock
 	m.clock, m.readings = nil, event.Readings
-	outputs := m.run(event)
+	if event.Action == session.Pipeline {
+		err = m.replayPipeline(event)
+	} else {
+		outputs = m.run(event)
+	}
 	m.clock, m.readings = clock, nil
-	return outputs, nil
+	return outputs, err
 }
 
 func (m *machine) run(event *session.Event) []engine.Output {
@@ -119,7 +123,7 @@ func (m *machine) run(event *session.Event) []engine.Output {
 		return m.engine.Advance(event.Millis)
 	case session.Resume:
 		return m.engine.Resume()
-	case session.Start:
+	case session.Start, session.Pipeline:
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ const (
 	Tick                  // Millis of real time pass
 	Wait                  // the clock is moved on by Millis
 	Resume                // a paused script runs its next slice
+	Pipeline              // Args[0] is many commands, each a list of strings; only in the journal of a console that does not record
 	actionCount
 )
 
@@ -63,7 +64,7 @@ func ReadEvents(r *codec.Reader, events []Event, limit int) []Event {
 		} else {
 			e.Conn, e.Args = r.String(), r.Strings()
 		}
-		r.Require(len(e.Args) > 0 || e.Action != Start && e.Action != Send, "an event has no arguments")
+		r.Require(len(e.Args) > 0 || e.Action != Start && e.Action != Send && e.Action != Pipeline, "an event has no arguments")
 		for n := r.Items(); n > 0; n-- {
 			e.Readings = append(e.Readings, int64(r.Below(maxMillis)))
 		}

@@ -6,6 +6,7 @@ package session
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/kvplay/kvplay/engine/internal/codec"
@@ -120,6 +121,7 @@ func Decode(data []byte, limits Limits) (*Session, error) {
 	err = readPart(events, "events", limits.Events, limits.Items, func(r *codec.Reader) {
 		s.Events = ReadEvents(r, nil, limits.Events)
 		r.Require(len(s.Events) == 0 || s.Events[0].Action == Start, "no start")
+		r.Require(!slices.ContainsFunc(s.Events, func(e Event) bool { return e.Action == Pipeline }), "an unknown action")
 	})
 	if err != nil {
 		return nil, err

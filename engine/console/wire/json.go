@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -16,6 +18,7 @@ import (
 type json struct {
 	buf    []byte
 	tagged bool // a tagged object has been written
+	room   int  // value stops once this is negative; it counts as console.Size does
 }
 
 //go:noinline
@@ -63,13 +66,12 @@ func (j *json) textField(name, s string) {
 
 const hexDigits = "0123456789abcdef"
 
-// text writes a string, and reports whether it is all ASCII.
-func (j *json) text(s string) (ascii bool) {
-	buf, start, all := j.buf, 0, byte(0)
+func (j *json) text(s string) {
+	buf, start := j.buf, 0
 	buf = append(buf, '"')
 	for i := range len(s) {
 		b := s[i]
-		if all |= b; b >= ' ' && b != '"' && b != '\\' {
+		if b >= ' ' && b != '"' && b != '\\' {
 			continue
 		}
 		buf, start = append(buf, s[start:i]...), i+1
@@ -79,19 +81,18 @@ func (j *json) text(s string) (ascii bool) {
 			buf = append(buf, '\\', 'u', '0', '0', hexDigits[b>>4], hexDigits[b&15])
 		}
 	}
-	buf = append(append(buf, s[start:]...), '"', ',')
-	j.buf = buf
-	return all < utf8.RuneSelf
+	j.buf = append(append(buf, s[start:]...), '"', ',')
 }
 
 func (j *json) value(reply resp.Reply, protocol resp.Protocol) {
 	const maxSafe = 1<<53 - 1
-	switch reply = reply.In(protocol); reply.Kind() {
+	if kind := reply.Kind(); kind > resp.KindNil { // those before it are alike in both protocols
+		reply = reply.In(protocol)
+	}
+	j.room -= console.ValueSize
+	switch reply.Kind() {
 	case resp.KindSimple, resp.KindBulk, resp.KindVerbatim:
-		if s, start := reply.Text(), len(j.buf); !j.text(s) && !utf8.ValidString(s) {
-			j.buf = j.buf[:start]
-			j.tag("hex", hex(s))
-		}
+		j.bulk(reply.Text())
 	case resp.KindInt:
 		if n := reply.Int(); -maxSafe <= n && n <= maxSafe {
 			j.number(n)
@@ -99,8 +100,10 @@ func (j *json) value(reply resp.Reply, protocol resp.Protocol) {
 			j.tag("bigint", strconv.FormatInt(n, 10))
 		}
 	case resp.KindError:
+		j.room -= len(reply.Text())
 		j.tag("error", reply.Text())
 	case resp.KindBigNumber:
+		j.room -= len(reply.Text())
 		j.tag("bigint", reply.Text())
 	case resp.KindDouble:
 		j.tag("double", reply.Text())
@@ -125,10 +128,41 @@ func (j *json) value(reply resp.Reply, protocol resp.Protocol) {
 	}
 }
 
+func (j *json) bulk(s string) {
+	if j.room -= console.TextSize(s); j.room < 0 {
+		return
+	}
+	if isPlain(s) {
+		j.buf = append(append(append(j.buf, '"'), s...), '"', ',')
+	} else if utf8.ValidString(s) {
+		j.text(s)
+	} else {
+		j.tag("hex", hex(s))
+	}
+}
+
+// isPlain reports whether s is ASCII that JSON leaves as it is.
+func isPlain(s string) bool {
+	for ; len(s) > 8; s = s[8:] {
+		if !isPlainWord(word.First(s)) {
+			return false
+		}
+	}
+	return s == "" || isPlainWord(word.Ends(s))
+}
+
+func isPlainWord(w uint64) bool {
+	const ones = 0x0101010101010101
+	// A byte that is below a space, or is 0 once a quote or backslash is taken out, borrows and so sets its top bit.
+	return (w|(w-' '*ones)|((w^'"'*ones)-ones)|((w^'\\'*ones)-ones))&(0x80*ones) == 0
+}
+
 func (j *json) array(elems []resp.Reply, protocol resp.Protocol) {
 	j.open('[')
 	for _, elem := range elems {
-		j.value(elem, protocol)
+		if j.value(elem, protocol); j.room < 0 {
+			break
+		}
 	}
 	j.close(']')
 }

@@ -58,15 +58,12 @@ func (o *response) values(values []console.Value) {
 	o.tagged = false
 	o.list("values")
 	for i := range values {
-		reply := values[i].Reply
-		if n := reply.Int(); reply.Kind() == resp.KindInt && n == int64(int32(n)) {
-			o.number(n)
-			continue
+		start := len(o.buf)
+		o.room = min(console.MaxReply, max(maxJSON-start, small))
+		if o.value(values[i].Reply, values[i].Protocol); o.room < 0 {
+			o.buf = o.buf[:start]
+			o.tag("error", console.TooLarge)
 		}
-		if size := console.Size(reply); size > console.MaxReply || len(o.buf)+size > maxJSON && size > small {
-			reply = resp.Fail(console.TooLarge)
-		}
-		o.value(reply, values[i].Protocol)
 	}
 	o.close(']')
 	o.boolField("tagged", o.tagged)

@@ -3,13 +3,14 @@ package call
 import (
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 // Table finds commands by name, in any case.
 type Table struct {
 	Entries []*Entry // commands, without their subcommands
-	slots   [1024]*Entry
+	slots   [1 << slotBits]slot
 }
 
 // Add binds a family's rows.
@@ -22,14 +23,16 @@ func (t *Table) Add(family *Family, state State) {
 			entry.Parent = t.Find(parent)
 			entry.Parent.Subs = append(entry.Parent.Subs, entry)
 		} else {
-			*t.slot(entry.Name) = entry
-			t.Entries = append(t.Entries, entry)
+			t.put(entry)
 		}
 	}
 }
 
 // Find returns the command with that name, or nil.
-func (t *Table) Find(name string) *Entry { return *t.slot(name) }
+func (t *Table) Find(name string) *Entry {
+	s, _ := t.slot(name)
+	return s.entry
+}
 
 // Named is Find, and also takes a subcommand's full name, such as "config|get".
 func (t *Table) Named(name string) *Entry {
@@ -112,16 +115,33 @@ func unknownCommand(args []string) error {
 	return resp.Fault(message)
 }
 
+// A slot holds a command and the ends of its name, which for most is the whole name.
+type slot struct {
+	entry *Entry
+	ends  uint64
+	whole int // the name's length, if that and ends are enough to know it by
+}
+
+const slotBits = 10
+
 // slot probes for a name's slot, or the empty one where it would go.
-func (t *Table) slot(name string) **Entry {
-	const longestName = 32
-	hash := uint(len(name))
-	for i := range min(len(name), longestName) {
-		hash = hash*31 + uint(name[i]|0x20)
+func (t *Table) slot(name string) (found *slot, ends uint64) {
+	if name != "" {
+		ends = word.Ends(name) | word.Each(0x20) // this makes letters lower case
 	}
-	for ; ; hash++ {
-		if slot := &t.slots[hash%uint(len(t.slots))]; *slot == nil || equalFold((*slot).Name, name) {
-			return slot
+	for i := ends * 0x9e3779b97f4a7c15 >> (64 - slotBits); ; i++ {
+		s := &t.slots[i%(1<<slotBits)]
+		if s.entry == nil || s.ends == ends && (s.whole == len(name) || equalFold(s.entry.Name, name)) {
+			return s, ends
 		}
 	}
+}
+
+func (t *Table) put(entry *Entry) {
+	s, ends := t.slot(entry.Name)
+	*s = slot{entry: entry, ends: ends}
+	if len(entry.Name) <= 8 && strings.Trim(entry.Name, "abcdefghijklmnopqrstuvwxyz") == "" {
+		s.whole = len(entry.Name)
+	}
+	t.Entries = append(t.Entries, entry)
 }

@@ -12,7 +12,7 @@ const (
 func Diff(old, next []byte) []byte {
 	var w Writer
 	w.Count(len(next))
-	from, rest := borrow(old), borrow(next)
+	from, rest := AsString(old), AsString(next)
 	for searches := 0; rest != ""; {
 		literal, skip := 0, -1
 		for step := 1; skip < 0; searches, step = searches+1, step*2 {

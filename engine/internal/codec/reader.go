@@ -70,7 +70,8 @@ func (r *Reader) Int() int64 {
 // safe to allocate for that many.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if !r.Require(n <= uint64(len(r.rest)), "a length passes the end") {
+	if n > uint64(len(r.rest)) {
+		r.Require(false, "a length passes the end")
 		return 0
 	}
 	return int(n)
@@ -125,18 +126,19 @@ func (r *Reader) Strings() []string {
 // reader's bytes, which must then never change.
 func (r *Reader) Borrow(list []string) []string {
 	for n := r.Count(); n > 0; n-- {
-		// Every call is dear in WASM, and nearly every length takes one byte.
+		// Nearly every length fits in one byte, and reading those here saves three calls each.
 		if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) {
 			end := 1 + int(rest[0])
-			list, r.rest = append(list, borrow(rest[1:end])), rest[end:]
+			list, r.rest = append(list, AsString(rest[1:end])), rest[end:]
 		} else {
-			list = append(list, borrow(r.View()))
+			list = append(list, AsString(r.View()))
 		}
 	}
 	return list
 }
 
-func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// AsString returns bytes that will never change as a string, without copying.
+func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // Rest returns the bytes that have not been read.
 func (r *Reader) Rest() []byte { return r.rest }

@@ -23,9 +23,6 @@ func (w *Writer) Reset() {
 	}
 }
 
-// Raw writes bytes that are encoded already.
-func (w *Writer) Raw(encoded []byte) { w.buf = append(w.buf, encoded...) }
-
 // Uint writes an unsigned number, seven bits to a byte. Inlined into every
 // Save, it and String would add much to the download.
 //

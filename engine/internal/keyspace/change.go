@@ -66,6 +66,12 @@ func (db *DB) Resized(key string) Item {
 
 // Signal is the part of Changed that tells the observers.
 func (db *DB) Signal(key string) {
+	if len(db.space.observers) > 0 {
+		db.tellObservers(key)
+	}
+}
+
+func (db *DB) tellObservers(key string) {
 	recent := db.recent
 	for _, o := range db.space.observers {
 		o.KeyChanged(db, key)

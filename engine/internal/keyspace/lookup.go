@@ -1,6 +1,10 @@
 package keyspace
 
-import "github.com/kvplay/kvplay/engine/internal/ds"
+import (
+	"unsafe"
+
+	"github.com/kvplay/kvplay/engine/internal/ds"
+)
 
 // Read finds a key for a command that reads it: it counts as a hit or a miss, and as an access.
 func (db *DB) Read(key string) Item { return db.touch(db.Inspect(key)) }
@@ -37,19 +41,35 @@ func (db *DB) Peek(key string) Item {
 	return Item{}
 }
 
-// entry finds a key whether or not it is due, and leaves its position in recent.
+// A lookup is the last one made in a database. A command asks for its key
+// several times over, and all but the first are answered from here.
+type lookup struct {
+	key      string
+	entry    *entry // nil if the key is missing
+	position int
+}
+
+// isFor compares addresses: an equal string elsewhere is simply looked up again.
+func (l *lookup) isFor(key string) bool {
+	return len(key) == len(l.key) && unsafe.StringData(key) == unsafe.StringData(l.key)
+}
+
+// entry finds a key whether or not it is due.
 func (db *DB) entry(key string) *entry {
-	if db.recent < db.keys.Len() {
-		if e := db.keys.At(db.recent); e.Key == key {
-			return e
+	if !db.recent.isFor(key) {
+		db.recent = lookup{key: key, position: db.keys.Find(key)}
+		if db.recent.position >= 0 {
+			db.recent.entry = db.keys.At(db.recent.position)
 		}
 	}
-	position := db.keys.Find(key)
-	if position < 0 {
-		return nil
-	}
-	db.recent = position
-	return db.keys.At(position)
+	return db.recent.entry
+}
+
+// insert is entry, adding the key with a blank record if it is missing.
+func (db *DB) insert(key string) (e *entry, added bool) {
+	position, added := db.keys.Insert(key)
+	db.recent = lookup{key, db.keys.At(position), position}
+	return db.recent.entry, added
 }
 
 // As returns the collection of an item: nil if the key is missing, and

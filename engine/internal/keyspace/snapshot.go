@@ -92,12 +92,11 @@ func (last *previous) load(r *codec.Reader, loaders *Loaders) (string, record) {
 }
 
 func (db *DB) addKey(r *codec.Reader, key string, saved record) {
-	position, added := db.keys.Insert(key)
+	e, added := db.insert(key)
 	if !r.Require(added, "a key comes twice") {
 		return
 	}
-	db.recent = position
-	db.settle(r, db.keys.At(position), saved)
+	db.settle(r, e, saved)
 }
 
 // settle gives an entry the record that was read for it.

@@ -71,7 +71,7 @@ type contents struct {
 	deadlines      deadline.Queue
 	fieldDeadlines deadline.Queue // for each hash, its earliest
 	used           int64
-	recent         int // position of the last key found, which is usually the next one asked for
+	recent         lookup
 }
 
 // New returns empty databases.

@@ -48,6 +48,10 @@ func (db *DB) PutText(key, value string, mode Mode) { db.store(key, record{text:
 
 // PutInt stores an integer.
 func (db *DB) PutInt(key string, n int64, mode Mode) {
+	if e := db.entry(key); mode == Update && e != nil && e.Value.form == formInt && !db.isDue(e) {
+		e.Value.n = n // a counter keeps its size, and Changed notes the edit
+		return
+	}
 	db.store(key, record{form: formInt, n: n}, mode)
 }
 
@@ -57,9 +61,8 @@ func (db *DB) AddText(key, text string) {
 	if db.HasDue() {
 		db.Find(key)
 	}
-	position, added := db.keys.Insert(key)
-	if added {
-		db.install(db.keys.At(position), record{text: text, touched: db.space.seconds(), frequency: newKeyFrequency})
+	if e, added := db.insert(key); added {
+		db.install(e, record{text: text, touched: db.space.seconds(), frequency: newKeyFrequency})
 		db.Notify(NewKey, "new", key)
 		db.Signal(key)
 	}
@@ -77,8 +80,7 @@ func (db *DB) store(key string, r record, mode Mode) {
 		db.charge(-old.Bytes())
 		r.touched, r.frequency, r.volatile = e.Value.touched, e.Value.frequency, e.Value.volatile
 	} else {
-		db.recent, _ = db.keys.Insert(key)
-		e = db.keys.At(db.recent)
+		e, _ = db.insert(key)
 		r.touched, r.frequency = db.space.seconds(), newKeyFrequency
 	}
 	db.fill(e, r, !old.Exists())
@@ -157,7 +159,8 @@ func (db *DB) drop(e *entry) {
 	db.dropDeadline(e)
 	db.dropFieldDeadline(e)
 	db.charge(-Item{e}.Bytes())
-	db.keys.DeleteAt(db.recent)
+	db.keys.DeleteAt(db.recent.position)
+	db.recent.entry = nil
 	db.Signal(key)
 }
 
