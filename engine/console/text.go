@@ -84,7 +84,7 @@ func (c *Console) show(job *Job, step *transcript.Step) bool {
 		job.Position += phases
 		return false
 	}
-	if c.stalled = sends(step) && step.Err == nil && (c.live.engine.NeedsFull(step.Args...) || help.NeedsFull(c.table(), step.Args)); c.stalled {
+	if c.stalled = sends(step) && step.Err == nil && (c.live.engine.NeedsFull(step.Args...) || help.NeedsFull(step.Args)); c.stalled {
 		return false
 	}
 	if err := c.Connect(name); err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/console/assist"
 	"github.com/kvplay/kvplay/engine/console/inspect"
+	"github.com/kvplay/kvplay/engine/console/model"
 )
 
 // watchers make the watchers of each engine of a console that records. Those
@@ -13,4 +14,5 @@ import (
 var watchers = []func(*engine.Engine) Watcher{
 	func(e *engine.Engine) Watcher { return assist.Assistant{Engine: e} },
 	func(e *engine.Engine) Watcher { return inspect.New(e) },
+	func(e *engine.Engine) Watcher { return model.New(e) },
 }

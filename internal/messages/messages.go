@@ -27,6 +27,7 @@ var areas = [][]message{
 	console,
 	hint,
 	keys,
+	model,
 	notice,
 	page,
 	sessions,

@@ -25,18 +25,12 @@ const (
 // IsAsked reports whether a line is a call for help.
 func IsAsked(args []string) bool { return call.Is(args[0], "HELP") || args[0] == "?" }
 
-// NeedsFull reports whether a line asks about rows that the core build lacks.
-func NeedsFull(table *call.Table, args []string) bool {
-	if commands.Full || len(args) < 2 || !IsAsked(args) {
-		return false
-	}
-	entry := table.Find(args[1])
-	return entry == nil || entry.Family.Name == call.Deferred
-}
+// NeedsFull reports whether this is the core build, which has only the overview, and a line asks for more.
+func NeedsFull(args []string) bool { return !commands.Full && len(args) > 1 && IsAsked(args) }
 
 // Answer returns the notice for HELP with these arguments.
 func Answer(table *call.Table, topic []string) session.Entry {
-	if len(topic) == 0 {
+	if len(topic) == 0 || !commands.Full {
 		return notice("help", overview)
 	}
 	entry := table.Find(topic[0])

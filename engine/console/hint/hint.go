@@ -61,6 +61,9 @@ func (c *Case) After(reply resp.Reply, took int64) []session.Hint {
 	return c.hints
 }
 
+// say adds a hint. Inlined at each of its calls, it would weigh on the first download.
+//
+//go:noinline
 func (c *Case) say(id, offer string, args ...string) {
 	const maxOffer = 4000
 	if len(offer) > maxOffer {
@@ -70,6 +73,8 @@ func (c *Case) say(id, offer string, args ...string) {
 }
 
 // shown writes a name for a sentence.
+//
+//go:noinline
 func shown(name string) string {
 	const maxShown = 80
 	if len(name) > maxShown {

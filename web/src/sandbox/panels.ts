@@ -27,6 +27,7 @@ interface Panel {
 
 const modules: Record<string, () => Promise<Panel>> = {
   keys: () => import("../panels/keys"),
+  model: () => import("../panels/model"),
   time: () => import("../panels/time"),
 };
 

@@ -1,0 +1,252 @@
+package model
+
+// The keys go, segment by segment, into a tree. A segment that looks like a value
+// becomes a variable at once. One that looks like a word, as in user:ann:cart,
+// becomes {name} when its neighbours show it to be one of many.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/footprint"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+)
+
+const (
+	maxBranches = 64 // different segments in one place; more are values
+	maxSegments = 12 // the rest of a longer key is one segment
+	fewestNames = 3  // last segments that make a pattern
+)
+
+// pattern sums up the keys of one shape.
+type pattern struct {
+	name     string
+	keys     int
+	expiring int
+	bytes    int64
+	counts   [ds.TypeCount]int
+	samples  [ds.TypeCount]string // a key of each type
+	lasting  string               // a key with no TTL
+}
+
+func (p *pattern) add(other *pattern) {
+	if p.keys == p.expiring {
+		p.lasting = other.lasting
+	}
+	p.keys, p.expiring, p.bytes = p.keys+other.keys, p.expiring+other.expiring, p.bytes+other.bytes
+	for t, n := range other.counts {
+		if n > 0 && p.counts[t] == 0 {
+			p.samples[t] = other.samples[t]
+		}
+		p.counts[t] += n
+	}
+}
+
+// types lists the types in use, the commonest first.
+func (p *pattern) types() (types []ds.Type) {
+	for t := range ds.TypeCount {
+		if p.counts[t] > 0 {
+			i := len(types)
+			for i > 0 && p.counts[types[i-1]] < p.counts[t] {
+				i--
+			}
+			types = slices.Insert(types, i, t)
+		}
+	}
+	return types
+}
+
+type branch struct {
+	segment  string
+	varies   bool
+	keys     int
+	crowd    int      // once it has had too many children for them to be words, the keys of a typical one
+	owners   bool     // the crowd is too large even without plain words, so those with values after them are names too
+	ends     *pattern // the keys that end here
+	children []*branch
+}
+
+func infer(db *keyspace.DB) []*pattern {
+	var root branch
+	someDue := db.HasDue()
+	for i := range db.Len() {
+		item := db.At(i)
+		key := item.Key()
+		if someDue && !db.Peek(key).Exists() {
+			continue
+		}
+		one := pattern{keys: 1, bytes: footprint.Of(item), lasting: key}
+		one.counts[item.Type()], one.samples[item.Type()] = 1, key
+		if _, expires := db.ExpiresAt(key); expires {
+			one.expiring = 1
+		}
+		root.find(key).count(&one)
+	}
+	root.settleCrowd()
+	for _, first := range root.children { // a first segment says what a key is, so few of them are never names
+		first.generalise()
+	}
+	return root.collect("", nil)
+}
+
+func (b *branch) find(key string) *branch {
+	for depth, more := 1, true; more; depth++ {
+		segment := key
+		if more = false; depth < maxSegments {
+			segment, key, more = strings.Cut(key, ":")
+		}
+		b = b.child(shapeOf(segment))
+		b.keys++
+	}
+	return b
+}
+
+func (b *branch) count(keys *pattern) {
+	if b.ends == nil {
+		b.ends = &pattern{}
+	}
+	b.ends.add(keys)
+}
+
+func (b *branch) named(segment string) *branch {
+	for _, child := range b.children {
+		if child.segment == segment {
+			return child
+		}
+	}
+	return nil
+}
+
+func (b *branch) child(segment string, varies bool) *branch {
+	if child := b.named(segment); child != nil {
+		return child
+	}
+	if len(b.children) >= maxBranches {
+		b.crowd = b.median()
+		if b.settleCrowd(); len(b.children) > maxBranches*3/4 {
+			b.owners = true
+			b.settleCrowd()
+		}
+	}
+	// In a crowd, a word may yet turn out to be an entity, so it stays apart until the next fold.
+	child := b.named(segment)
+	if child == nil {
+		child = &branch{segment: segment, varies: varies}
+		b.children = append(b.children, child)
+	}
+	return child
+}
+
+func (b *branch) median() int {
+	sizes := make([]int, len(b.children))
+	for i, child := range b.children {
+		sizes[i] = child.keys
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
+}
+
+// isTypical tells one of a crowd from a word that stands among them with far more keys.
+func (b *branch) isTypical(child *branch) bool { return child.keys <= 8*b.crowd }
+
+// crowdName is the variable for many words. Among IDs, they are IDs that happen to have no digit.
+func (b *branch) crowdName() string {
+	if b.named(idVariable) != nil {
+		return idVariable
+	}
+	return nameVariable
+}
+
+// isEntity reports whether values follow the segment, as they follow user in user:{id}.
+func (b *branch) isEntity() bool {
+	return slices.ContainsFunc(b.children, func(child *branch) bool { return child.varies })
+}
+
+// fold makes some children one variable. A child that is nothing but a variable stays as it is.
+func (b *branch) fold(chosen func(*branch) bool, variable string) {
+	var kept, folded []*branch
+	for _, child := range b.children {
+		if isBare := child.varies && slices.Contains(variables, child.segment); !isBare && chosen(child) {
+			folded = append(folded, child)
+		} else {
+			kept = append(kept, child)
+		}
+	}
+	b.children = kept
+	into := b.named(variable)
+	if into == nil && folded != nil {
+		into = &branch{segment: variable, varies: true}
+		b.children = append(b.children, into)
+	}
+	for _, child := range folded {
+		into.absorb(child)
+	}
+}
+
+func (b *branch) absorb(other *branch) {
+	b.keys, b.crowd, b.owners = b.keys+other.keys, max(b.crowd, other.crowd), b.owners || other.owners
+	if other.ends != nil {
+		b.count(other.ends)
+	}
+	for _, child := range other.children {
+		b.child(child.segment, child.varies).absorb(child)
+	}
+}
+
+// generalise finds the names under a branch. The words after a value are its attributes, not names.
+func (b *branch) generalise() {
+	if !b.varies && b.crowd == 0 {
+		b.foldNames()
+	}
+	b.settleCrowd()
+	for _, child := range b.children {
+		child.generalise()
+	}
+}
+
+func (b *branch) settleCrowd() {
+	if b.crowd > 0 {
+		b.fold(func(child *branch) bool { return b.isTypical(child) && (b.owners || !child.isEntity()) }, b.crowdName())
+	}
+}
+
+// foldNames folds words that have an attribute in common, and last words that mostly hold one type.
+func (b *branch) foldNames() {
+	var last pattern
+	lastWords, owners := 0, map[string]int{}
+	for _, child := range b.children {
+		if !child.varies && child.children == nil {
+			last.add(child.ends)
+			lastWords++
+		}
+		for _, attribute := range child.attributes() {
+			owners[attribute.segment]++
+		}
+	}
+	areNames := lastWords >= fewestNames && last.counts[last.types()[0]]*3 >= last.keys*2
+	b.fold(func(child *branch) bool {
+		return areNames && !child.varies && child.children == nil ||
+			slices.ContainsFunc(child.attributes(), func(attribute *branch) bool { return owners[attribute.segment] > 1 })
+	}, nameVariable)
+}
+
+// attributes returns the children of a word that could be a name.
+func (b *branch) attributes() []*branch {
+	if b.varies || b.isEntity() || isVersion(b.segment) {
+		return nil
+	}
+	return b.children
+}
+
+func (b *branch) collect(prefix string, patterns []*pattern) []*pattern {
+	for _, child := range b.children {
+		if child.ends != nil {
+			child.ends.name, patterns = prefix+child.segment, append(patterns, child.ends)
+		}
+		if child.children != nil {
+			patterns = child.collect(prefix+child.segment+":", patterns)
+		}
+	}
+	return patterns
+}

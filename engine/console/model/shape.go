@@ -1,0 +1,95 @@
+package model
+
+// What one segment of a key gives away by itself.
+
+import "strings"
+
+const (
+	idVariable   = "{id}"
+	nameVariable = "{name}"
+	digits       = "0123456789"
+	hexDigits    = digits + "abcdefABCDEF"
+	separators   = ":/|._-"
+)
+
+var variables = []string{idVariable, nameVariable, "{email}", "{date}", "{ip}"}
+
+// shapeOf replaces what looks like a value in a segment with a variable, and reports whether there was one.
+func shapeOf(segment string) (shape string, varies bool) {
+	if variable := variableOf(segment); variable != "" {
+		return variable, true
+	}
+	if !strings.ContainsAny(segment, digits+"@") || isVersion(segment) {
+		return segment, false
+	}
+	if !strings.ContainsAny(segment, separators) {
+		return idVariable, true
+	}
+	// Words keep their places, as in user_{id}_cart, and all that stands between them is one value.
+	value := -1
+	for at := 0; at < len(segment); {
+		end := len(segment)
+		if i := strings.IndexAny(segment[at:], separators); i >= 0 {
+			end = at + i
+		}
+		switch isValue := !isWord(segment[at:end]) || value >= 0 && strings.Contains(segment[value:at], "@"); {
+		case isValue && value < 0:
+			value = at
+		case !isValue && value >= 0:
+			shape, value, varies = shape+valueOf(segment[value:at-1])+segment[at-1:at], -1, true
+			fallthrough
+		case !isValue:
+			shape += segment[at:min(end+1, len(segment))]
+		}
+		at = end + 1
+	}
+	if value >= 0 {
+		return shape + valueOf(segment[value:]), true
+	}
+	return shape, varies
+}
+
+func valueOf(text string) string {
+	if variable := variableOf(text); variable != "" {
+		return variable
+	}
+	return idVariable
+}
+
+// variableOf names the kinds of value that can be told at sight.
+func variableOf(s string) string {
+	const shortestHash = 8
+	switch at := strings.IndexByte(s, '@'); {
+	case s == "":
+		return ""
+	case consistsOf(s, digits):
+		return idVariable
+	case at > 0 && strings.Contains(s[at:], ".") && !strings.ContainsAny(s, "/|"):
+		return "{email}"
+	case len(s) >= len("2026-10") && s[4] == '-' && consistsOf(s, digits+"-T") && len(s) <= len("2026-10-25T12"):
+		return "{date}"
+	case consistsOf(s, digits+".") && strings.Count(s, ".") == 3:
+		return "{ip}"
+	case len(s) >= shortestHash && consistsOf(s, hexDigits+"-") && strings.ContainsAny(s, digits):
+		return idVariable
+	}
+	return ""
+}
+
+func consistsOf(s, chars string) bool {
+	for i := range len(s) {
+		if strings.IndexByte(chars, s[i]) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isVersion(s string) bool {
+	return len(s) > 1 && len(s) < 4 && s[0] == 'v' && consistsOf(s[1:], digits)
+}
+
+// isWord tells a name from part of a value, such as the SKU of SKU-100.
+func isWord(s string) bool {
+	return isVersion(s) || len(s) > 1 && !strings.ContainsAny(s, digits+"@") && (s[1] < 'A' || s[1] > 'Z')
+}

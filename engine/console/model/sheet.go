@@ -1,0 +1,170 @@
+package model
+
+// A question is a few steps, one command a line. They run as an application
+// would send them: a SCAN goes on to its end, and a step that refers to a list
+// runs once for each element.
+
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
+)
+
+const (
+	maxQuestions = 100
+	maxSteps     = 50
+	shownLines   = 4 // of a reply
+
+	errTooManyQuestions = resp.Fault("ERR a sheet has at most 100 questions")
+)
+
+// The verdicts on a question, from the best to the worst.
+const (
+	direct = iota
+	scans
+	unanswered
+	failed
+)
+
+var verdicts = [...]string{direct: "direct", scans: "scans", unanswered: "unanswered", failed: "failed"}
+
+// result is how one question went.
+type result struct {
+	verdict int
+	notes   []note
+	steps   []step
+}
+
+type step struct {
+	line   string // the first command that it sent
+	answer resp.Reply
+	cost
+}
+
+func trySheet(e *engine.Engine, db int, questions []string) ([]*result, error) {
+	if len(questions) > maxQuestions {
+		return nil, errTooManyQuestions
+	}
+	t, err := newTrial(e, db)
+	if err != nil {
+		return nil, err
+	}
+	defer t.discard()
+	results := make([]*result, len(questions))
+	for i, text := range questions {
+		results[i] = &result{}
+		t.reconnect()
+		results[i].try(t, text)
+	}
+	return results, nil
+}
+
+func (r *result) flag(verdict int, id string, step int, args ...resp.Reply) {
+	r.verdict, r.notes = max(r.verdict, verdict), append(r.notes, note{id: id, args: append([]resp.Reply{resp.Int(step)}, args...)})
+}
+
+func (r *result) try(t *trial, text string) {
+	for _, line := range transcript.Read(text) {
+		n := len(r.steps) + 1
+		switch {
+		case line.Kind == transcript.Comment || line.Kind == transcript.Listen:
+		case n > maxSteps:
+			r.flag(failed, "tooLong", maxSteps)
+			return
+		case line.Err != nil || line.Kind != transcript.Command && line.Kind != transcript.Scan:
+			r.flag(failed, "unreadable", n)
+			return
+		case !r.run(t, line.Args):
+			return
+		}
+	}
+	switch n := len(r.steps); {
+	case n == 0:
+		r.flag(unanswered, "noSteps", 0)
+	case r.steps[n-1].foundNothing():
+		r.flag(unanswered, "noKey", n, names(r.steps[n-1].firstKey)...)
+	}
+}
+
+// run carries out a step, and reports whether the next may follow.
+func (r *result) run(t *trial, args []string) bool {
+	n := len(r.steps) + 1
+	commands, problem := expand(args, r.steps)
+	if problem != nil {
+		r.blame(problem, n)
+		return false
+	}
+	t.cost = cost{}
+	answers := make([]resp.Reply, 0, len(commands))
+	answer, outcome := resp.None, ""
+	for i := 0; i < len(commands) && outcome == "" && !answer.IsError(); i++ {
+		answer, outcome = t.ask(commands[i])
+		answers = append(answers, answer)
+	}
+	if len(commands) > 1 && outcome == "" && !answer.IsError() {
+		answer = resp.Array(answers...)
+		r.flag(direct, "perElement", n, resp.Int(len(commands)))
+	}
+	r.steps = append(r.steps, step{transcript.Join(commands[0][:min(len(commands[0]), maxShown)]), answer, t.cost})
+	if t.scanned {
+		r.flag(scans, "fullScan", n)
+	}
+	if answer.IsError() {
+		outcome = "error"
+	}
+	if outcome != "" {
+		r.flag(failed, outcome, n)
+	}
+	return outcome == ""
+}
+
+// blame explains a reference that gave no value. If a key was missing, that is the cause.
+func (r *result) blame(problem *badReference, n int) {
+	switch {
+	case problem.why != "empty":
+		r.flag(failed, problem.why, n, resp.Bulk(problem.text))
+	case r.steps[problem.step-1].foundNothing():
+		r.flag(unanswered, "noKey", problem.step, names(r.steps[problem.step-1].firstKey)...)
+	default:
+		r.flag(unanswered, "empty", n, resp.Bulk(problem.text))
+	}
+}
+
+func (r *result) reply() resp.Reply {
+	trips, examined := 0, 0
+	for _, s := range r.steps {
+		trips, examined = trips+s.trips, examined+s.examined
+	}
+	return resp.Array(resp.Bulk(verdicts[r.verdict]), resp.Int(trips), resp.Int(examined), each(r.notes, note.reply), each(r.steps, step.reply))
+}
+
+func (s step) reply() resp.Reply {
+	lines, _ := transcript.Style{Protocol: resp.RESP2, UTF8: true}.Window(preview(s.answer), 0, shownLines+1)
+	if len(lines) > shownLines {
+		lines[shownLines] = "…"
+	}
+	for i, line := range lines {
+		lines[i] = clip(line)
+	}
+	return resp.Array(resp.Bulk(clip(s.line)), resp.Bulk(strings.Join(lines, "\n")), resp.Int(s.trips), resp.Int(s.examined))
+}
+
+// preview cuts a reply down to what its first lines need.
+func preview(reply resp.Reply) resp.Reply {
+	if elems := reply.Elems(); len(elems) > 0 {
+		return each(elems[:min(len(elems), shownLines+1)], preview)
+	}
+	if reply.Kind() == resp.KindBulk {
+		return resp.Bulk(reply.Text()[:min(len(reply.Text()), 2*maxShown)])
+	}
+	return reply
+}
+
+func clip(line string) string {
+	if len(line) > maxShown {
+		return strings.ToValidUTF8(line[:maxShown], "") + "…"
+	}
+	return line
+}

@@ -1,0 +1,140 @@
+package model
+
+// A trial is a copy of the engine with a meter on it. The meter sees every
+// command, so the keys that a script or a transaction reads are counted too.
+
+import (
+	"slices"
+
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// A sheet may do this much work, counted in commands, keys and elements of replies.
+const (
+	maxWork   = 4_000_000
+	sliceWork = maxWork / 200 // what one slice of a script counts as
+)
+
+type cost struct {
+	trips, examined int
+	scanned         bool
+	hits, misses    int64
+	wrote           bool
+	firstKey        string
+}
+
+// foundNothing reports whether a step only read, and only keys that are not there.
+func (c *cost) foundNothing() bool { return c.hits == 0 && c.misses > 0 && !c.wrote && !c.scanned }
+
+type trial struct {
+	cost     // of the step that is running
+	engine   *engine.Engine
+	db       int
+	conn     engine.ConnID
+	work     int
+	counters keyspace.Counters // as of the last command
+}
+
+func newTrial(e *engine.Engine, db int) (*trial, error) {
+	snapshot, err := e.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	copied, err := engine.Restore(snapshot, engine.Options{MemoryLimit: e.Server().Limit})
+	return &trial{engine: copied, db: db}, err
+}
+
+// reconnect leaves one new connection, so that no blocked client takes what a question pushes.
+func (t *trial) reconnect() {
+	if t.engine.Busy() {
+		return
+	}
+	server := t.engine.Server()
+	for _, client := range slices.Clone(server.Clients) {
+		t.engine.Close(engine.ConnID(client.ID))
+	}
+	server.Pause = call.Pause{}
+	t.conn = t.engine.Connect("")
+	client := server.Client(int64(t.conn))
+	client.DB = t.db
+	client.Set(call.Authenticated, true)
+}
+
+// discard lets go of the data, which a script that never ended would hold on to.
+func (t *trial) discard() {
+	server := t.engine.Server()
+	server.Flush(server.DBs[:])
+}
+
+// ask returns a command's answer, or else the note that says why it has none.
+func (t *trial) ask(args []string) (answer resp.Reply, outcome string) {
+	if len(args) < 2 || !call.Is(args[0], "SCAN") || args[1] != "0" {
+		return t.send(args)
+	}
+	var keys []resp.Reply
+	for args = slices.Clone(args); ; {
+		answer, outcome = t.send(args)
+		page := answer.Elems()
+		if len(page) != 2 {
+			return answer, outcome
+		}
+		keys = append(keys, page[1].Elems()...)
+		if args[1] = page[0].Text(); args[1] == "0" {
+			return resp.Array(keys...), ""
+		}
+	}
+}
+
+func (t *trial) send(args []string) (answer resp.Reply, outcome string) {
+	if t.work > maxWork {
+		return resp.None, "tooMuch"
+	}
+	server := t.engine.Server()
+	server.Hooks.Measure, t.counters = t.measure, server.Counters
+	t.trips++
+	t.work += len(args)
+	for outputs := t.engine.Exec(t.conn, args...); ; outputs = t.engine.Resume() {
+		for _, output := range outputs {
+			if output.Kind == engine.Answer {
+				return output.Reply, ""
+			}
+		}
+		if !t.engine.Busy() {
+			return resp.None, "waits"
+		}
+		if t.work += sliceWork; t.work > maxWork {
+			return resp.None, "tooMuch"
+		}
+	}
+}
+
+func (t *trial) measure(c *call.Call, reply resp.Reply, _ int64) {
+	now, before := c.Server.Counters, t.counters
+	hits, misses := now.Hits-before.Hits, now.Misses-before.Misses
+	t.counters, t.hits, t.misses, t.wrote = now, t.hits+hits, t.misses+misses, t.wrote || now.Changes != before.Changes
+	examined := 0
+	switch {
+	case reply.IsError() || c.Has(call.Yields): // a script's own commands have been counted
+	case c.Name == "keys":
+		t.scanned, examined = true, c.DB.Len()
+	case c.Name == "scan":
+		cursor, _ := call.Cursor(c.Args[1])
+		options, _ := call.ParseScan(c.Args[2:], ds.None)
+		c.DB.Scan(cursor, options.Count, func(keyspace.Item) { examined++ })
+		t.scanned = true
+	default:
+		keys, _ := c.FindKeys(c.Args)
+		if len(keys) > 0 && t.firstKey == "" {
+			t.firstKey = c.Args[keys[0].Index]
+		}
+		if examined = len(keys); c.Name == "sort" || c.Name == "sort_ro" { // its patterns name more keys
+			examined = max(examined, int(hits+misses))
+		}
+	}
+	t.examined += examined
+	t.work += examined + len(reply.Elems())
+}

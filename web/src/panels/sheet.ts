@@ -1,0 +1,163 @@
+// The sheet of access patterns. The fields are its state: each edit is attached to the
+// session as JSON, and the fields are filled again when the session brings another text.
+import { part } from "../console/dom";
+import type { Bench } from "../sandbox/panels";
+import { type Clone, note, type Note } from "./patterns";
+
+type Question = [title: string, steps: string];
+type Step = [line: string, reply: string, trips: number, examined: number];
+type Result = [verdict: string, trips: number, examined: number, notes: Note[], steps: Step[]];
+
+const attachment = "sheet";
+const maxQuestions = 100;
+
+/** The text may come from anyone's link. One that is no sheet is kept, as the steps of a question. */
+function parse(text: string): Question[] {
+  try {
+    return (JSON.parse(text) as unknown[][]).slice(0, maxQuestions).map(([title = "", steps = ""]) => [String(title), String(steps)]);
+  } catch {
+    return [["", text]];
+  }
+}
+
+const title = (card: Element): HTMLInputElement => part<HTMLInputElement>(card, "input");
+const steps = (card: Element): HTMLTextAreaElement => part<HTMLTextAreaElement>(card, "textarea");
+
+export class Sheet {
+  readonly #list: HTMLElement;
+  /** The attachment as last seen, and how many of our own are on their way to it. */
+  #saved: string | undefined;
+  #saving = 0;
+  /** The stamp of the data that the results are about. */
+  #triedOn: string | undefined;
+  #trying = false;
+  #removed: [card: HTMLElement, index: number] | undefined;
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly clone: Clone,
+    private readonly bench: Bench,
+  ) {
+    this.#list = part(root, ".questions");
+    this.#button("try").addEventListener("click", () => void this.#try());
+    this.#button("add").addEventListener("click", () => this.#insert(this.#card(["", ""]), maxQuestions));
+    this.#button("restore").addEventListener("click", () => {
+      if (this.#removed) this.#insert(...this.#removed);
+      this.#remember(undefined);
+    });
+    root.addEventListener("input", () => void this.#save());
+    root.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.#try();
+    });
+  }
+
+  /** Shows the session's sheet, if it is not the one on view. */
+  load(): void {
+    const text = this.bench.sandbox.state.attachments.get(attachment) ?? "";
+    if (text === this.#saved || this.#saving > 0) return;
+    this.#saved = text;
+    this.#list.replaceChildren(...parse(text).map((question) => this.#card(question)));
+    this.#triedOn = undefined;
+    this.#remember(undefined);
+    this.#status("");
+  }
+
+  /** Says so when the data is no longer what the results are about. */
+  follow(stamp: string): void {
+    if (this.#triedOn === undefined || this.#triedOn === stamp || this.#trying) return;
+    this.#triedOn = undefined;
+    this.#status("model.stale");
+  }
+
+  #button(name: string): HTMLElement {
+    return part(this.root, `[name="${name}"]`);
+  }
+
+  #status(key: string, args?: Record<string, number>): void {
+    const status = part(this.root, ".sheet-status");
+    if (key === "") this.bench.words.unsay(status);
+    else this.bench.words.say(status, key, args);
+  }
+
+  #card([question, lines]: Question): HTMLElement {
+    const card = this.clone("question");
+    const field = steps(card);
+    const fit = (): void => void (field.rows = Math.max(2, Math.min(12, field.value.split("\n").length)));
+    title(card).value = question;
+    field.value = lines;
+    fit();
+    field.addEventListener("input", () => {
+      fit();
+      part(card, ".answer").replaceChildren();
+    });
+    part(card, '[name="remove"]').addEventListener("click", () => {
+      this.#remember([card, [...this.#list.children].indexOf(card)]);
+      card.remove();
+      this.#button("restore").focus();
+      void this.#save();
+    });
+    return card;
+  }
+
+  #remember(removed: [HTMLElement, number] | undefined): void {
+    this.#removed = removed;
+    this.#button("restore").hidden = !removed;
+  }
+
+  #insert(card: HTMLElement, index: number): void {
+    if (this.#list.children.length >= maxQuestions) return this.#status("model.full");
+    this.#list.insertBefore(card, this.#list.children[index] ?? null);
+    title(card).focus();
+    void this.#save();
+  }
+
+  async #save(): Promise<void> {
+    const text = JSON.stringify([...this.#list.children].map((card) => [title(card).value, steps(card).value]));
+    this.#saving++;
+    try {
+      await this.bench.sandbox.attach(attachment, text);
+      this.#saved = text;
+    } catch {
+      this.#status("model.unsaved");
+    } finally {
+      this.#saving--;
+    }
+  }
+
+  async #try(): Promise<void> {
+    if (this.#trying) return;
+    this.#trying = true;
+    this.#status("model.trying");
+    const cards = [...this.#list.children];
+    const asked = cards.map((card) => steps(card).value);
+    const answer = await this.bench.sandbox.look("sheet", asked, this.bench.connection()).catch(() => undefined);
+    this.#trying = false;
+    if (!Array.isArray(answer)) return this.#status("model.notTried");
+    const [stamp, results] = answer as [string, Result[]];
+    for (const [i, card] of cards.entries()) {
+      const result = results[i];
+      if (result && steps(card).value === asked[i]) part(card, ".answer").replaceChildren(this.#result(result));
+    }
+    this.#triedOn = stamp;
+    this.#status("model.tried", { n: results.filter(([verdict]) => verdict === "direct").length, all: results.length });
+  }
+
+  #result([verdict, trips, examined, notes, sent]: Result): HTMLElement {
+    const { clone, bench } = this;
+    const element = clone("result");
+    element.dataset["verdict"] = verdict;
+    bench.words.say(part(element, ".badge"), `model.${verdict}`);
+    if (sent.length > 0) bench.words.say(part(element, ".result-cost"), "model.cost", { trips, examined });
+    part(element, ".model-notes").append(...notes.map((each) => note(each, clone, bench)));
+    const details = part<HTMLDetailsElement>(element, "details");
+    details.hidden = sent.length === 0;
+    details.open = verdict === "failed";
+    for (const step of sent) {
+      const item = part(element, ".result-steps").appendChild(clone("step"));
+      part(item, "code").textContent = step[0];
+      part(item, "pre").textContent = step[1];
+      bench.words.say(part(item, ".result-cost"), "model.cost", { trips: step[2], examined: step[3] });
+    }
+    return element;
+  }
+}
