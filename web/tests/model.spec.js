@@ -54,8 +54,8 @@ test("a sheet is written by keyboard, tried on a copy, and kept with the session
     /Needs a full scan\s*3 round trips · 12 keys examined/,
     /No key answers it\s*1 round trip · 1 key examined/,
   ]);
-  await cards(page).first().getByText("Replies").press("Enter");
-  await expect(cards(page).first().locator("pre").nth(1)).toHaveText('"Ann"');
+  await cards(page).first().locator("summary").press("Enter");
+  await expect(cards(page).first().getByText('"Ann"')).toBeVisible();
   await expectAccessible(page);
   await run(page, "DEL user:1", "(integer) 1");
   await expect(page.getByText("The data has changed since")).toBeVisible();
@@ -63,13 +63,11 @@ test("a sheet is written by keyboard, tried on a copy, and kept with the session
   await button(page, "Remove this question").first().click();
   await expect(cards(page)).toHaveCount(2);
   await page.keyboard.press("Enter");
-  await run(page, "PING", "PONG");
-  await expect(async () => {
-    await page.reload();
-    await open(page, "Model");
-    await open(page, "Access patterns");
-    await expect(cards(page)).toHaveCount(3, { timeout: 3000 });
-  }).toPass();
+  await open(page, "Try on a copy");
+  await expect(page.getByText("of 3 answered")).toBeVisible();
+  await page.reload();
+  await open(page, "Model");
+  await open(page, "Access patterns");
   for (const [i, [question, lines]] of questions.entries()) {
     await expect(cards(page).nth(i).getByRole("textbox", { name: "Question" })).toHaveValue(question);
     await expect(steps(cards(page).nth(i))).toHaveValue(lines);

@@ -60,7 +60,7 @@ test("every kind of paste does what its writer meant, or says why not", async ({
   await expect(prompt(page)).toHaveValue("你");
 
   await open(page, "Settings");
-  await page.getByRole("checkbox", { name: /UTF-8/ }).click();
+  await page.getByRole("checkbox", { name: "as bytes" }).check();
   await expect(outputs(page).last()).toHaveText(String.raw`"\xd0\x90\xd0\xbd\xd0\xbd\xd0\xb0"`);
 });
 

@@ -15,8 +15,9 @@ import (
 
 // A sheet may do this much work, counted in commands, keys and elements of replies.
 const (
-	maxWork   = 4_000_000
-	sliceWork = maxWork / 200 // what one slice of a script counts as
+	bytesPerWork = 64 // of a reply's text
+	maxWork      = 4_000_000
+	sliceWork    = maxWork / 200 // what one slice of a script counts as
 )
 
 type cost struct {
@@ -136,5 +137,13 @@ func (t *trial) measure(c *call.Call, reply resp.Reply, _ int64) {
 		}
 	}
 	t.examined += examined
-	t.work += examined + len(reply.Elems())
+	t.work += examined + weight(reply)
+}
+
+func weight(reply resp.Reply) int {
+	work := len(reply.Text())/bytesPerWork + len(reply.Elems())
+	for _, elem := range reply.Elems() {
+		work += weight(elem)
+	}
+	return work
 }

@@ -47,7 +47,9 @@ export class Sheet {
     });
     root.addEventListener("input", () => void this.#save());
     root.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.#try();
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      void this.#try();
     });
   }
 
