@@ -120,7 +120,9 @@ func (e *Engine) run(client *call.Client, entry *call.Entry, args []string) {
 	if wait != nil {
 		e.waiting.add(client, wait, args)
 	} else {
-		e.release(client)
+		if client.Blocked != nil {
+			e.release(client)
+		}
 		e.answer(client, reply)
 	}
 	for _, message := range messages {
@@ -150,7 +152,8 @@ func (e *Engine) answer(client *call.Client, reply resp.Reply) {
 func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, origin call.Origin) (resp.Reply, *call.Wait) {
 	s := &e.server
 	c := &e.calls[e.depth]
-	*c = call.Call{Entry: entry, Args: args, DB: &s.DBs[client.DB], Client: client, Server: s, Origin: origin}
+	c.Entry, c.Args, c.DB, c.Client, c.Server, c.Origin = entry, args, &s.DBs[client.DB], client, s, origin
+	c.Wait, c.Redacted = nil, nil
 	s.NoTouch = client.Is(call.NoTouch)
 	if s.Hooks.Monitor != nil && entry.Has(call.Yields) {
 		s.Hooks.Monitor(c) // a script is shown before the commands that it runs
@@ -160,9 +163,14 @@ func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, o
 	if timed {
 		took = -e.options.Stopwatch()
 	}
-	e.depth++
-	reply := handle(c)
-	e.depth--
+	var reply resp.Reply
+	if entry.Has(call.DenyOOM) && !s.Fits(call.Size(args)) { // storing the arguments could pass the sandbox's limit
+		reply = resp.Error(s.ErrFull())
+	} else {
+		e.depth++
+		reply = entry.Run(c)
+		e.depth--
+	}
 	if timed {
 		took += e.options.Stopwatch()
 	}
@@ -175,16 +183,6 @@ func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, o
 	e.report(c, reply, took)
 	c.Args = nil
 	return reply, c.Wait
-}
-
-// handle runs the handler, unless storing its arguments could pass the sandbox's limit.
-func handle(c *call.Call) resp.Reply {
-	if c.Has(call.DenyOOM) {
-		if err := c.Server.Reserve(call.Size(c.Args)); err != nil {
-			return resp.Error(err)
-		}
-	}
-	return c.Run(c)
 }
 
 func (e *Engine) isTimed(entry *call.Entry) bool {

@@ -70,6 +70,7 @@ type Engine struct {
 	lastID  int64
 	states  []call.State // one for each family, or nil
 
+	sender  *call.Client // of the last command, and most likely of the next
 	outputs []Output
 	turn    turn
 	calls   [maxNesting]call.Call
@@ -126,8 +127,11 @@ func (e *Engine) Connect(addr string) ConnID {
 // turn. An empty command or a closed connection gives nothing.
 func (e *Engine) Exec(id ConnID, args ...string) []Output {
 	e.begin()
-	client := e.server.Client(int64(id))
-	if client == nil || len(args) == 0 {
+	client := e.sender
+	if client == nil || client.ID != int64(id) || client.Is(call.Closed) {
+		client = e.server.Client(int64(id))
+	}
+	if e.sender = client; client == nil || len(args) == 0 {
 		return nil
 	}
 	client.Active = e.server.Clock
@@ -193,7 +197,13 @@ func (e *Engine) begin() {
 }
 
 func (e *Engine) emit(client *call.Client, kind OutputKind, reply resp.Reply) {
-	e.outputs = append(e.outputs, Output{ConnID(client.ID), kind, client.Protocol, reply})
+	n := len(e.outputs)
+	if n == cap(e.outputs) {
+		e.outputs = append(e.outputs, Output{})
+	}
+	e.outputs = e.outputs[:n+1]
+	out := &e.outputs[n] // filled field by field, as WASM calls out to copy a struct of this size
+	out.Conn, out.Kind, out.Protocol, out.Reply = ConnID(client.ID), kind, client.Protocol, reply
 }
 
 // drop forgets a client. One whose command is running goes when that has answered.

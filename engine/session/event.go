@@ -7,14 +7,14 @@ type Action uint8
 
 // The inputs of the engine.
 const (
-	Start   Action = iota // always the first: Args[0] is the snapshot to begin from
-	Connect               // open Conn, or open it again
-	Send                  // the command Args, on Conn
-	Close                 // hang up Conn and forget its name
-	Tick                  // Millis of real time pass
-	Wait                  // the clock is moved on by Millis
-	Resume                // a paused script runs its next slice
-	Pipeline              // Args[0] is many commands, each a list of strings; only in the journal of a console that does not record
+	Start    Action = iota // always the first: Args[0] is the snapshot to begin from
+	Connect                // open Conn, or open it again
+	Send                   // the command Args, on Conn
+	Close                  // hang up Conn and forget its name
+	Tick                   // Millis of real time pass
+	Wait                   // the clock is moved on by Millis
+	Resume                 // a paused script runs its next slice
+	Pipeline               // Args[0] is many commands, each a list of strings; only in the journal of a console that does not record
 	actionCount
 )
 

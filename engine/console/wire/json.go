@@ -148,7 +148,10 @@ func isPlain(s string) bool {
 			return false
 		}
 	}
-	return s == "" || isPlainWord(word.Ends(s))
+	if len(s) >= 4 {
+		return isPlainWord(word.Ends(s))
+	}
+	return s == "" || isPlainWord(word.Short(s))
 }
 
 func isPlainWord(w uint64) bool {

@@ -126,9 +126,12 @@ const slotBits = 10
 
 // slot probes for a name's slot, or the empty one where it would go.
 func (t *Table) slot(name string) (found *slot, ends uint64) {
-	if name != "" {
-		ends = word.Ends(name) | word.Each(0x20) // this makes letters lower case
+	if len(name) >= 4 {
+		ends = word.Ends(name)
+	} else if name != "" {
+		ends = word.Short(name)
 	}
+	ends |= word.Each(0x20) // this makes letters lower case
 	for i := ends * 0x9e3779b97f4a7c15 >> (64 - slotBits); ; i++ {
 		s := &t.slots[i%(1<<slotBits)]
 		if s.entry == nil || s.ends == ends && (s.whole == len(name) || equalFold(s.entry.Name, name)) {

@@ -31,7 +31,7 @@ func (db *DB) Edit(key string, size int64) ([]byte, error) {
 	var b *buffer
 	var old string
 	if it.Exists() {
-		b, _ = it.e.Value.value.(*buffer)
+		b, _ = it.e.Value.value().(*buffer)
 		old = it.View()
 	}
 	growth := size - int64(len(old))
@@ -44,7 +44,7 @@ func (db *DB) Edit(key string, size int64) ([]byte, error) {
 	case b == nil:
 		b = &buffer{make([]byte, max(size, int64(len(old))))}
 		copy(b.bytes, old)
-		db.store(key, record{form: formValue, value: b}, Update)
+		db.store(key, valuePayload(b), formValue, Update)
 		db.Resized(key)
 	case growth > 0:
 		b.bytes = append(b.bytes, make([]byte, growth)...)
@@ -54,5 +54,5 @@ func (db *DB) Edit(key string, size int64) ([]byte, error) {
 
 // PutBytes stores a string that is likely to be edited, and keeps the slice.
 func (db *DB) PutBytes(key string, bytes []byte, mode Mode) {
-	db.store(key, record{form: formValue, value: &buffer{bytes}}, mode)
+	db.store(key, valuePayload(&buffer{bytes}), formValue, mode)
 }

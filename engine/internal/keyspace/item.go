@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
@@ -14,22 +15,42 @@ type form uint8
 const (
 	formEmbedded form = iota // text, short enough for Redis to call it embstr
 	formRaw                  // text
-	formInt                  // n
-	formValue                // value, with n the bytes charged for it
+	formInt                  // the payload's n
+	formValue                // a ds.Value, with n the bytes charged for it
 	formCount
 )
 
 // record is what a key holds. Plain strings and integers need no ds.Value, so
 // SET allocates once and INCR not at all.
 type record struct {
-	text           string
-	value          ds.Value
-	n              int64
+	payload
 	touched        uint32 // Unix seconds
 	frequency      uint8
 	form           form
 	volatile       bool // it is in deadlines
 	volatileFields bool // it is in fieldDeadlines
+}
+
+// payload is a text, an integer or a ds.Value, in two words. The form says which.
+type payload struct {
+	data unsafe.Pointer
+	n    int64
+}
+
+func textPayload(s string) payload {
+	return payload{unsafe.Pointer(unsafe.StringData(s)), int64(len(s))}
+}
+
+func valuePayload(v ds.Value) payload { return payload{data: unsafe.Pointer(&v)} }
+
+func (p payload) text() string { return unsafe.String((*byte)(p.data), p.n) }
+
+// value returns nil unless the form is formValue.
+func (r *record) value() ds.Value {
+	if r.form != formValue {
+		return nil
+	}
+	return *(*ds.Value)(r.data)
 }
 
 type entry = dict.Entry[record]
@@ -55,13 +76,13 @@ func (it Item) Key() string { return it.e.Key }
 
 // Type returns ds.None for a missing key.
 func (it Item) Type() ds.Type {
-	switch {
-	case it.e == nil:
+	if it.e == nil {
 		return ds.None
-	case it.e.Value.form == formValue:
-		return it.e.Value.value.Type()
 	}
-	return ds.String
+	if it.e.Value.form != formValue {
+		return ds.String
+	}
+	return it.e.Value.value().Type()
 }
 
 // Value returns the collection, or nil for a string.
@@ -69,7 +90,7 @@ func (it Item) Value() ds.Value {
 	if it.Type() == ds.String {
 		return nil
 	}
-	return it.e.Value.value
+	return it.e.Value.value()
 }
 
 // Text returns a string's value.
@@ -87,9 +108,9 @@ func (it Item) View() string {
 	case formInt:
 		return num.Format(r.n)
 	case formValue:
-		return r.value.(*buffer).view()
+		return r.value().(*buffer).view()
 	default:
-		return r.text
+		return r.text()
 	}
 }
 
@@ -104,15 +125,15 @@ func (it Item) Int() (int64, bool) {
 // Encoding is what OBJECT ENCODING reports.
 func (it Item) Encoding() string {
 	if it.e.Value.form == formValue {
-		return it.e.Value.value.Encoding()
+		return it.e.Value.value().Encoding()
 	}
 	return [...]string{formEmbedded: "embstr", formRaw: "raw", formInt: "int"}[it.e.Value.form]
 }
 
 // Bytes estimates the memory of the key and its value.
 func (it Item) Bytes() int64 {
-	bytes := KeyOverhead + int64(len(it.e.Key)+len(it.e.Value.text))
-	if it.e.Value.form == formValue {
+	bytes := KeyOverhead + int64(len(it.e.Key))
+	if it.e.Value.form != formInt {
 		bytes += it.e.Value.n
 	}
 	return bytes

@@ -57,18 +57,19 @@ func (l *lookup) isFor(key string) bool {
 // entry finds a key whether or not it is due.
 func (db *DB) entry(key string) *entry {
 	if !db.recent.isFor(key) {
-		db.recent = lookup{key: key, position: db.keys.Find(key)}
-		if db.recent.position >= 0 {
-			db.recent.entry = db.keys.At(db.recent.position)
-		}
+		db.recent.key = key
+		db.recent.entry, db.recent.position = db.keys.Locate(key)
 	}
 	return db.recent.entry
 }
 
-// insert is entry, adding the key with a blank record if it is missing.
+// insert is entry, adding the key with no value yet if it is missing.
 func (db *DB) insert(key string) (e *entry, added bool) {
 	position, added := db.keys.Insert(key)
 	db.recent = lookup{key, db.keys.At(position), position}
+	if added {
+		db.recent.entry.Value.touched, db.recent.entry.Value.frequency = db.space.seconds(), newKeyFrequency
+	}
 	return db.recent.entry, added
 }
 
@@ -79,7 +80,7 @@ func As[T ds.Value](it Item) (T, error) {
 	if !it.Exists() {
 		return value, nil
 	}
-	value, ok := it.e.Value.value.(T)
+	value, ok := it.e.Value.value().(T)
 	if !ok {
 		return value, ErrWrongType
 	}

@@ -68,10 +68,10 @@ func (last *previous) save(w *codec.Writer, e *entry) {
 		w.Int(r.n - last.n)
 		last.n = r.n
 	case formValue:
-		w.Count(int(r.value.Type()))
-		r.value.Save(w)
+		w.Count(int(r.value().Type()))
+		r.value().Save(w)
 	default:
-		w.Delta(&last.text, r.text)
+		w.Delta(&last.text, r.text())
 	}
 }
 
@@ -84,9 +84,9 @@ func (last *previous) load(r *codec.Reader, loaders *Loaders) (string, record) {
 		last.n += r.Int()
 		saved.n = last.n
 	case formValue:
-		saved.value = loadValue(r, loaders)
+		saved.payload = valuePayload(loadValue(r, loaders))
 	default:
-		saved.text = r.Delta(&last.text)
+		saved.payload = textPayload(r.Delta(&last.text))
 	}
 	return key, saved
 }

@@ -89,16 +89,26 @@ func (s *Space) Used() int64 { return s.used }
 // Reserve returns an OOM error unless that many more bytes fit in the sandbox.
 // It holds nothing: call it before building something larger than the request.
 func (s *Space) Reserve(bytes int64) error {
-	if bytes >= 0 && bytes <= s.Limit-s.used {
+	if s.Fits(bytes) {
 		return nil
 	}
+	return s.ErrFull()
+}
+
+// Fits reports whether the sandbox has room for that many more bytes.
+func (s *Space) Fits(bytes int64) bool { return bytes >= 0 && bytes <= s.Limit-s.used }
+
+// ErrFull is the answer to a command that does not fit.
+//
+//go:noinline
+func (s *Space) ErrFull() error {
 	return resp.Fault("OOM command not allowed: it would take this sandbox past its memory limit of " + size(s.Limit))
 }
 
 // ReserveEach is Reserve for n items of one size, safe from overflow.
 func (s *Space) ReserveEach(n, bytes int64) error {
 	if n < 0 || bytes > 0 && n > s.Limit/bytes {
-		return s.Reserve(-1)
+		return s.ErrFull()
 	}
 	return s.Reserve(n * bytes)
 }

@@ -3,6 +3,7 @@ package keyspace
 import (
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
@@ -19,7 +20,7 @@ const (
 
 // Put stores a collection in place of whatever the key held.
 func (db *DB) Put(key string, value ds.Value) {
-	db.store(key, record{form: formValue, value: value}, Replace)
+	db.store(key, valuePayload(value), formValue, Replace)
 }
 
 // PutResult stores what a command such as SUNIONSTORE worked out, and calls
@@ -44,7 +45,9 @@ func (db *DB) PutString(key, value string, mode Mode) {
 }
 
 // PutText stores a string as text, even if it spells an integer.
-func (db *DB) PutText(key, value string, mode Mode) { db.store(key, record{text: value}, mode) }
+func (db *DB) PutText(key, value string, mode Mode) {
+	db.store(key, textPayload(value), formEmbedded, mode)
+}
 
 // PutInt stores an integer.
 func (db *DB) PutInt(key string, n int64, mode Mode) {
@@ -52,7 +55,7 @@ func (db *DB) PutInt(key string, n int64, mode Mode) {
 		e.Value.n = n // a counter keeps its size, and Changed notes the edit
 		return
 	}
-	db.store(key, record{form: formInt, n: n}, mode)
+	db.store(key, payload{n: n}, formInt, mode)
 }
 
 // AddText stores text under a key that is missing, keeping both strings as they
@@ -62,32 +65,29 @@ func (db *DB) AddText(key, text string) {
 		db.Find(key)
 	}
 	if e, added := db.insert(key); added {
-		db.install(e, record{text: text, touched: db.space.seconds(), frequency: newKeyFrequency})
+		db.install(e, textPayload(text), formEmbedded)
 		db.Notify(NewKey, "new", key)
 		db.Signal(key)
 	}
 }
 
-// store puts r under a key, taking its own copy of the name and text.
-func (db *DB) store(key string, r record, mode Mode) {
+// store puts a value under a key, taking its own copy of the name and text.
+func (db *DB) store(key string, p payload, f form, mode Mode) {
 	old := db.Find(key)
-	oldType, e := old.Type(), old.e
-	if old.Exists() {
-		if mode == Replace {
-			db.dropDeadline(e)
-		}
-		db.dropFieldDeadline(e)
-		db.charge(-old.Bytes())
-		r.touched, r.frequency, r.volatile = e.Value.touched, e.Value.frequency, e.Value.volatile
-	} else {
-		e, _ = db.insert(key)
-		r.touched, r.frequency = db.space.seconds(), newKeyFrequency
-	}
-	db.fill(e, r, !old.Exists())
-	switch {
-	case !old.Exists():
+	if !old.Exists() {
+		e, _ := db.insert(key)
+		db.install(e, own(e, p, f, true), f)
 		db.Notify(NewKey, "new", key)
-	case mode != Update:
+		return
+	}
+	oldType, e := old.Type(), old.e
+	if mode == Replace {
+		db.dropDeadline(e)
+	}
+	db.dropFieldDeadline(e)
+	db.charge(-old.Bytes())
+	db.install(e, own(e, p, f, false), f)
+	if mode != Update {
 		db.Overwritten(key, oldType)
 	}
 }
@@ -96,26 +96,30 @@ func (db *DB) store(key string, r record, mode Mode) {
 // may be held elsewhere, as by a deadline, and must not keep a large value alive.
 const maxShared = 128
 
-func (db *DB) fill(e *entry, r record, isNew bool) {
-	switch n := len(e.Key); {
-	case r.text != "" && n > 0 && len(r.text) <= maxShared:
-		both := e.Key + r.text
-		e.Key, r.text = both[:n], both[n:]
-	case isNew:
-		e.Key = strings.Clone(e.Key)
-		fallthrough
-	default:
-		r.text = strings.Clone(r.text)
+// own copies a new key's name and any text, which are cut from a request.
+func own(e *entry, p payload, f form, isNew bool) payload {
+	isText := f == formEmbedded || f == formRaw
+	if n := len(e.Key); isText && n > 0 && 0 < p.n && p.n <= maxShared {
+		both := make([]byte, n+int(p.n))
+		copy(both[copy(both, e.Key):], p.text())
+		e.Key = codec.AsString(both[:n])
+		return textPayload(codec.AsString(both[n:]))
 	}
-	db.install(e, r)
+	if isNew {
+		e.Key = strings.Clone(e.Key)
+	}
+	if isText {
+		return textPayload(strings.Clone(p.text()))
+	}
+	return p
 }
 
-func (db *DB) install(e *entry, r record) {
+func (db *DB) install(e *entry, p payload, f form) {
 	db.note(e, keyEdited)
-	if r.form == formEmbedded && len(e.Key)+len(r.text) > maxEmbedded {
-		r.form = formRaw
+	if f == formEmbedded && len(e.Key)+int(p.n) > maxEmbedded {
+		f = formRaw
 	}
-	e.Value = r
+	e.Value.payload, e.Value.form = p, f
 	db.charge(Item{e}.Bytes())
 }
 
@@ -180,15 +184,14 @@ func (db *DB) Move(key string, to *DB, name string) {
 func (db *DB) Copy(key string, to *DB, name string) {
 	r := db.Find(key).e.Value
 	if r.form == formValue {
-		r.value = r.value.Clone()
+		r.data = valuePayload(r.value().Clone()).data
 	}
 	at, volatile := db.ExpiresAt(key)
 	to.adopt(name, r, at, volatile)
 }
 
 func (db *DB) adopt(key string, r record, at int64, volatile bool) {
-	r.volatile, r.volatileFields = false, false
-	db.store(key, r, Replace)
+	db.store(key, r.payload, r.form, Replace)
 	if volatile {
 		db.SetDeadline(key, at)
 	}

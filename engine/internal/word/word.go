@@ -12,17 +12,14 @@ func First(s string) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-// Ends returns a word made only of bytes from the two ends of s, which must not be
-// empty. If s has at most eight bytes, that is all of them.
+// Ends returns the first four and the last four bytes of s, which may overlap.
 func Ends(s string) uint64 {
-	n := len(s)
-	if n < 4 {
-		return (uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])*0x01010000) * (1<<32 + 1)
-	}
-	return half(s) | half(s[n-4:])<<32
+	end := s[len(s)-4:]
+	return uint64(s[3])<<24 | uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0]) |
+		(uint64(end[3])<<24|uint64(end[2])<<16|uint64(end[1])<<8|uint64(end[0]))<<32
 }
 
-func half(s string) uint64 {
-	_ = s[3]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24
+// Short fills a word with the bytes of s, which has one, two or three.
+func Short(s string) uint64 {
+	return (uint64(s[0]) | uint64(s[len(s)/2])<<8 | uint64(s[len(s)-1])*0x01010000) * (1<<32 + 1)
 }

@@ -69,6 +69,8 @@ type options struct {
 	unit    call.TimeUnit
 }
 
+var noOptions options
+
 func (o *options) has(opt option) bool { return o.given&opt != 0 }
 
 func parseOptions(args []string, allowed option) (o options, err error) {

@@ -9,6 +9,9 @@ import (
 )
 
 func set(c *call.Call) resp.Reply {
+	if len(c.Args) == 3 {
+		return store(c, c.Args[2], &noOptions, resp.OK, resp.Nil)
+	}
 	o, err := parseOptions(c.Args[3:], optCondition|optGet|optTime|optKeepTTL)
 	if err != nil {
 		return resp.Error(err)
@@ -79,7 +82,7 @@ func mset(c *call.Call) resp.Reply {
 	if len(c.Args)%2 == 0 {
 		return resp.Error(call.ErrArity(c.Name))
 	}
-	storeAll(c.DB, c.Args[1:], &options{}, 0)
+	storeAll(c.DB, c.Args[1:], &noOptions, 0)
 	return resp.OK
 }
 

@@ -49,23 +49,32 @@ func (d *Dict[V]) At(position int) *Entry[V] {
 	return &d.pages[position>>pageBits][position&(pageSize-1)]
 }
 
+// Locate returns the entry of a key and its position, or nil and -1.
+func (d *Dict[V]) Locate(key string) (*Entry[V], int) {
+	if d.count == 0 {
+		return nil, -1
+	}
+	hash := hashOf(key)
+	for at := d.buckets[hash>>d.shift]; at != 0; {
+		entry := d.At(int(at) - 1)
+		if entry.hash == hash && entry.Key == key {
+			return entry, int(at) - 1
+		}
+		at = entry.next
+	}
+	return nil, -1
+}
+
 // Find returns the position of a key, or -1.
 func (d *Dict[V]) Find(key string) int {
-	if d.count == 0 {
-		return -1
-	}
-	if at, found := d.seek(hashOf(key), key); found {
-		return int(*at) - 1
-	}
-	return -1
+	_, position := d.Locate(key)
+	return position
 }
 
 // Get returns the entry of a key, or nil.
 func (d *Dict[V]) Get(key string) *Entry[V] {
-	if position := d.Find(key); position >= 0 {
-		return d.At(position)
-	}
-	return nil
+	entry, _ := d.Locate(key)
+	return entry
 }
 
 // Insert returns the position of a key, adding it with a zero value if it is
