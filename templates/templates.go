@@ -15,6 +15,8 @@ import (
 // "fragments:NAME", or nil if there is no such set.
 func Fragments(name string) templ.Component {
 	switch name {
+	case "code":
+		return codeFragments()
 	case "console":
 		return consoleFragments()
 	case "keys":
@@ -56,6 +58,7 @@ const (
 	iconTree     = "M2 3h7M4 3v10h3M4 8h3M9.5 8H14M9.5 13H14"
 	iconBook     = "M8 4C6.5 3 4 2.8 2 3v9.5c2-.2 4.5 0 6 1 1.5-1 4-1.2 6-1V3c-2-.2-4.5 0-6 1v9.5"
 	iconBraces   = "M6 2.5H5.5Q4 2.5 4 4v2.5L2.5 8 4 9.5V12q0 1.5 1.5 1.5H6M10 2.5h.5Q12 2.5 12 4v2.5L13.5 8 12 9.5V12q0 1.5-1.5 1.5H10"
+	iconCode     = "M5.5 4L1.5 8l4 4M10.5 4l4 4-4 4"
 	iconClock    = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 5v3l2 1.5"
 	iconPlay     = "M4 2.5v11l9-5.5z"
 	iconTick     = "M3 8.5l3.5 3.5L13 4.5"

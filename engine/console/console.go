@@ -58,6 +58,7 @@ type Update struct {
 	Entries []Line // without Record, From is always 0 and they replace nothing
 	Jobs    []*Job // those that have moved on
 	Pushes  []Push // without Record, messages come here and not as entries
+	Streams []Stream
 
 	Attached []session.Attachment // those that are new or changed
 

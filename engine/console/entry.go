@@ -27,10 +27,15 @@ const (
 )
 
 func (c *Console) receive(conn *conn, output *engine.Output) {
-	job := conn.job
+	job, socket := conn.job, isSocket(conn.name)
+	if socket {
+		c.stream(conn, output)
+	}
 	switch {
 	case output.Kind == engine.Hangup:
-		c.notice(conn.name, "closed", "The server closed the connection. The next command opens a new one.")
+		if !socket {
+			c.notice(conn.name, "closed", "The server closed the connection. The next command opens a new one.")
+		}
 		if job != nil && job.Batch != nil {
 			c.end(job, ErrClosed)
 		}
@@ -40,7 +45,7 @@ func (c *Console) receive(conn *conn, output *engine.Output) {
 	case conn.quiet != nil:
 		*conn.quiet = output.Reply
 		return
-	case job != nil && job.Batch != nil:
+	case job != nil && job.Batch != nil && !socket:
 		job.Values = append(job.Values, Value{output.Reply, output.Protocol})
 		c.touch(job)
 		if !c.options.Record {

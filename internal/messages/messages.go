@@ -24,6 +24,7 @@ func (m message) texts() [len(Languages)]string { return [...]string{m.en, m.uz,
 
 var areas = [][]message{
 	clock,
+	code,
 	console,
 	hint,
 	keys,

@@ -13,9 +13,13 @@ const (
 	// The policy allows no inline script or style and nothing from another origin.
 	// The engine's worker starts from a Blob, inherits the policy and compiles WASM.
 	embeddablePolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; " +
-		"connect-src 'self'; style-src 'self'; img-src 'self' data:; manifest-src 'self'; " +
+		"connect-src 'self'; style-src 'self'; img-src 'self' data:; manifest-src 'self'; frame-src 'self'; " +
 		"base-uri 'none'; form-action 'self'"
 	contentPolicy = embeddablePolicy + "; frame-ancestors 'self'"
+	// Any site may frame a JavaScript cell. The frame states the rest of its
+	// policy itself, so that it holds on a plain static host too.
+	cellPolicy = "sandbox allow-scripts"
+	cellFrame  = manifest.HashedDir + "frame-"
 
 	cacheForever     = "public, max-age=31536000, immutable"
 	cacheRevalidated = "no-cache"
@@ -48,6 +52,7 @@ func HeadersFile() []byte {
 	for _, name := range slices.Sorted(maps.Keys(everywhere)) {
 		file = fmt.Appendf(file, "  %s: %s\n", name, everywhere[name])
 	}
+	file = fmt.Appendf(file, "/%s*\n  ! Content-Security-Policy\n  Content-Security-Policy: %s\n", cellFrame, cellPolicy)
 	file = fmt.Appendf(file, "/*.d.ts\n  Content-Type: %s\n", plainText)
 	return fmt.Appendf(file, "/%s*\n  Cache-Control: %s\n", manifest.HashedDir, cacheForever)
 }

@@ -58,6 +58,9 @@ func (s *static) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(name, manifest.HashedDir) {
 		header.Set("Cache-Control", cacheForever)
 	}
+	if strings.HasPrefix(name, cellFrame) {
+		header.Set("Content-Security-Policy", cellPolicy)
+	}
 	if contentType, ok := contentTypes[path.Ext(name)]; ok {
 		header.Set("Content-Type", contentType)
 	} else if contentType = mime.TypeByExtension(path.Ext(name)); contentType != "" {

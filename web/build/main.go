@@ -39,7 +39,7 @@ func main() {
 
 func build(quick bool) error {
 	s := &site{files: map[string][]byte{}, manifest: manifest.Manifest{}}
-	steps := []func() error{s.addEngines, s.addWorker, s.addBundles, s.addTypes, s.addPages, s.addCourse}
+	steps := []func() error{s.addEngines, s.addWorker, s.addCell, s.addBundles, s.addTypes, s.addPages, s.addCourse}
 	if quick {
 		fmt.Println("quick build: nothing is compressed, and the download budget is not checked")
 	} else {

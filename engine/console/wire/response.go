@@ -105,6 +105,15 @@ func (o *response) update(update *console.Update) {
 		o.close(']')
 	}
 	o.close(']')
+	o.list("streams")
+	for _, stream := range update.Streams {
+		o.open('{')
+		o.textField("connection", stream.Conn)
+		o.part("bytes", stream.Bytes)
+		o.boolField("closed", stream.Closed)
+		o.close('}')
+	}
+	o.close(']')
 	o.list("pushes")
 	for _, push := range update.Pushes {
 		o.open('{')

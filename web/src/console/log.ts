@@ -2,6 +2,7 @@
 // document, so that no update takes longer than a frame or two; a button brings back more.
 import type { Entry, State } from "../runtime/types";
 import { part } from "./dom";
+import { Folds, isFromScript } from "./folds";
 import { command, hint, render, type View } from "./entry";
 
 /** Roughly in lines: the most that is added at once, and the most that is kept. */
@@ -20,6 +21,7 @@ const weight = (entry: Entry): number => 1 + Math.min(entry.text.length / 40, 10
 export class Log {
   readonly #entries: HTMLElement;
   readonly #earlier: HTMLElement;
+  readonly #folds = new Folds();
   #rows: Row[] = [];
   /** Whether the reader is at the end, and should be kept there. */
   #following = true;
@@ -69,6 +71,7 @@ export class Log {
     this.view = view;
     const { entries, state } = view.sandbox;
     if (from < this.#cleared) this.#cleared = 0;
+    from = this.#folds.update(entries, from);
     this.#drop(this.#rows.splice(this.#rows.findLastIndex((row) => row.entry.index < from) + 1));
     if (from < entries.length || this.#rows.length === 0) this.#append(from);
     this.#earlier.hidden = this.#before(this.#firstShown(), 0, 1).length === 0;
@@ -97,7 +100,8 @@ export class Log {
     const found = [];
     for (let i = end - 1, spent = 0; i >= start && spent < budget; i--) {
       const entry = sandbox.entries[i];
-      if (!entry || (connection !== undefined && entry.connection !== connection)) continue;
+      if (!entry || this.#folds.hides(i)) continue;
+      if (connection !== undefined && connection !== entry.connection && !(connection === "" && isFromScript(entry))) continue;
       found.push(entry);
       spent += weight(entry);
     }
@@ -109,7 +113,7 @@ export class Log {
   }
 
   #row(entry: Entry): Row {
-    return { entry, elements: render(entry, this.view) };
+    return { entry, elements: this.#folds.render(entry, this.view) ?? render(entry, this.view) };
   }
 
   #drop(rows: Row[]): void {

@@ -48,6 +48,7 @@ export interface Update {
   from: number;
   entries: Line[];
   attached: [name: string, text: string][];
+  streams: { connection: string; bytes?: number; closed: boolean }[];
   pushes: (Values & { connection: string })[];
   state: EngineState;
 }

@@ -2,8 +2,8 @@
 import { Channel, type Settings, type Source, StoppedError } from "./channel";
 import { host } from "./host";
 import { Journal } from "./journal";
-import { type Bytes, decoder, type EngineState, type Update } from "./protocol";
-import type { Argument, Entry, Listener, Sandbox, State, Value } from "./types";
+import { type Bytes, decoder, encode, type EngineState, type Update } from "./protocol";
+import type { Argument, Entry, Listener, Receiver, Sandbox, Socket, State, Value } from "./types";
 
 /** The whole texts of long replies are kept up to this many bytes, the latest first. */
 const WHOLE_BYTES = 128 << 20;
@@ -25,6 +25,7 @@ export class RecordedSandbox implements Sandbox {
 
   readonly #listeners = new Set<Listener>();
   readonly #wholes = new Map<number, { text: Bytes; escaped: Bytes | undefined }>();
+  readonly #sockets = new Map<string, Receiver>();
   #earlier: Journal[] = [];
   #engine = unopened;
   #engineAt = 0;
@@ -100,6 +101,26 @@ export class RecordedSandbox implements Sandbox {
     await this.channel.request("disconnect", [name]);
   }
 
+  socket(receive: Receiver): Socket {
+    const find = (name: string) => this.#engine.connections.find((connection) => connection.name === name);
+    let number = 1;
+    while (this.#sockets.has(`js${number}`) || find(`js${number}`)) number++;
+    const name = `js${number}`;
+    this.#sockets.set(name, receive);
+    return {
+      get listening() {
+        return Boolean(find(name)?.subscribed || find(name)?.monitoring);
+      },
+      write: async (commands) => !((await this.channel.request("batch", [name], encode(commands))).error instanceof StoppedError),
+      close: async () => {
+        // Stop drops requests, and may drop this one.
+        do await this.disconnect(name);
+        while (find(name) && this.channel.hasSource);
+        this.#sockets.delete(name);
+      },
+    };
+  }
+
   now(): number {
     const { now, paused, viewing } = this.#engine;
     if (this.#engine === unopened) return Date.now();
@@ -163,7 +184,7 @@ export class RecordedSandbox implements Sandbox {
     return this.channel.open(journal);
   }
 
-  #update({ from, entries, attached, state }: Update, parts: Bytes[], edited: boolean): void {
+  #update({ from, entries, attached, streams, state }: Update, parts: Bytes[], edited: boolean): void {
     if (from < this.entries.length) {
       for (const index of this.#wholes.keys()) if (index >= from) this.#wholes.delete(index);
     }
@@ -180,6 +201,7 @@ export class RecordedSandbox implements Sandbox {
     this.#engineAt = performance.now();
     this.onJournal?.(edited || this.#replaced === "edited", state.ready);
     this.#replaced = undefined;
+    for (const { connection, bytes = -1, closed } of streams) this.#sockets.get(connection)?.(parts[bytes], closed);
   }
 
   #keepWhole(index: number, text: Bytes, escaped: Bytes | undefined): void {
@@ -201,7 +223,8 @@ export class RecordedSandbox implements Sandbox {
       revision: this.#revision,
       attachments: this.#attachments,
       revertible: this.#earlier.length > 0,
-      connections, paused, deadline, viewing, differing,
+      connections: connections.filter(({ name }) => !this.#sockets.has(name)),
+      paused, deadline, viewing, differing,
     };
     const from = this.#from;
     this.#from = this.entries.length;

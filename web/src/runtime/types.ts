@@ -78,6 +78,18 @@ export interface State {
 /** Entries from index `from` on are new: drop any shown from there, then add `entries.slice(from)`. */
 export type Listener = (from: number) => void;
 
+/** A client library's connection. It is recorded like any other, but is not among `state.connections`. */
+export interface Socket {
+  /** Whether it is subscribed or monitoring, so that more may come unasked. */
+  readonly listening: boolean;
+  /** Sends commands as a pipeline. Resolves once all are answered, or with false if Stop or a reset came first. */
+  write(commands: readonly (readonly Argument[])[]): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+/** Takes what a socket receives, in the bytes of the protocol, and whether the server then hung up. */
+export type Receiver = (bytes: Uint8Array | undefined, closed: boolean) => void;
+
 export interface Sandbox {
   readonly state: State;
   readonly entries: readonly Entry[];
@@ -103,6 +115,7 @@ export interface Sandbox {
   interrupt(connection?: string): Promise<void>;
   connect(name: string): Promise<void>;
   disconnect(name: string): Promise<void>;
+  socket(receive: Receiver): Socket;
 
   /** The sandbox's clock at this instant, or at the moment on view, in Unix milliseconds. */
   now(): number;

@@ -26,6 +26,7 @@ interface Panel {
 }
 
 const modules: Record<string, () => Promise<Panel>> = {
+  code: () => import("../panels/code"),
   keys: () => import("../panels/keys"),
   model: () => import("../panels/model"),
   time: () => import("../panels/time"),

@@ -1,0 +1,56 @@
+package main
+
+// This file builds what runs a JavaScript cell: a frame, and the script of the
+// worker that the frame starts. docs/javascript-cells.md says why there are two.
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/kvplay/kvplay/templates"
+)
+
+const cellWorkerDir = "./web/src/code/worker/"
+
+// nodeModules are what @redis/client asks of Node, and what it gets in their place.
+var nodeModules = map[string]string{
+	"node:events":              "events",
+	"stream":                   "events",
+	"net":                      cellWorkerDir + "net.ts",
+	"node:net":                 cellWorkerDir + "net.ts",
+	"node:tls":                 cellWorkerDir + "net.ts",
+	"dns/promises":             cellWorkerDir + "net.ts",
+	"node:crypto":              cellWorkerDir + "crypto.ts",
+	"node:timers/promises":     cellWorkerDir + "sleep.ts",
+	"node:assert":              cellWorkerDir + "node.ts",
+	"node:async_hooks":         cellWorkerDir + "node.ts",
+	"node:diagnostics_channel": cellWorkerDir + "node.ts",
+	"node:perf_hooks":          cellWorkerDir + "node.ts",
+	"node:url":                 cellWorkerDir + "node.ts",
+}
+
+func (s *site) addCell() error {
+	worker, err := s.bundle(api.BuildOptions{
+		EntryPoints: []string{cellWorkerDir + "main.ts"},
+		Format:      api.FormatIIFE,
+		Alias:       nodeModules,
+		External:    []string{"@node-rs/xxhash", "@opentelemetry/api"}, // the client's optional peers
+		KeepNames:   true,                                              // learners see the names of error classes
+	})
+	if err != nil {
+		return err
+	}
+	frame, err := s.bundle(api.BuildOptions{EntryPoints: []string{"web/src/code/frame.ts"}, Format: api.FormatIIFE})
+	if err != nil {
+		return err
+	}
+	script := frame.OutputFiles[0].Contents
+	hash := sha256.Sum256(script)
+	policy := "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "' blob:; worker-src blob:"
+	page, err := render(templates.CellFrame(policy, string(script)))
+	s.addHashed("cell.js", worker.OutputFiles[0].Contents)
+	s.addHashed("frame.html", page)
+	return err
+}

@@ -1,0 +1,78 @@
+// The worker of a JavaScript cell: the real @redis/client, enough of Node for it to run
+// on, and the learner's code as a module. It runs one text, and is then thrown away.
+import "./globals";
+import * as client from "@redis/client";
+import queueModule from "@redis/client/dist/lib/client/commands-queue";
+import { inspect } from "node-inspect-extracted";
+import { limits } from "../protocol";
+import * as crypto from "./crypto";
+import { deliver } from "./net";
+import { hold, listen, post } from "./page";
+import * as sleep from "./sleep";
+import { compile, type SourceError } from "./source";
+
+const modules = new Map<string, object>([["redis", client], ["@redis/client", client], ["crypto", crypto], ["timers/promises", sleep]]);
+
+function load(name: string): object {
+  const found = modules.get(name.replace(/^node:/, ""));
+  if (!found) throw new Error(`Cannot find module "${name}". A cell can import: ${[...modules.keys()].join(", ")}`);
+  return found;
+}
+
+/** The URL of the learner's module, as stack traces name it. */
+let url: string | undefined;
+/** An error reply is made where it is read, so its stack has no line of the learner's. This has the stack that sent the command. */
+const senders = new WeakMap<object, Error>();
+
+function lineOf(error: Error | undefined): number | undefined {
+  const place = url && error?.stack?.split(`${url}:`)[1];
+  return place ? parseInt(place, 10) : undefined;
+}
+
+function fail(thrown: unknown): void {
+  if (!(thrown instanceof Error)) return post({ kind: "error", text: `Uncaught ${inspect(thrown)}`, line: undefined });
+  const name = thrown.name === "Error" ? thrown.constructor.name : thrown.name;
+  const line = (thrown as Partial<SourceError>).loc?.line ?? lineOf(senders.get(thrown)) ?? lineOf(thrown);
+  post({ kind: "error", text: `${name}: ${thrown.message}`, line });
+}
+
+/** Notes where each command comes from, and counts it: a loop that never awaits would fill memory before it wrote any. */
+function watchCommands(): void {
+  const queue = queueModule.default.prototype;
+  const { addCommand } = queue;
+  let count = 0;
+  queue.addCommand = function (...args) {
+    if (++count === limits.commands + 1) post({ kind: "flood" });
+    const sender = new Error();
+    return addCommand.apply(this, args).catch((error: unknown) => {
+      if (error instanceof Error) senders.set(error, sender);
+      throw error;
+    });
+  };
+}
+
+async function run(code: string): Promise<void> {
+  const release = hold();
+  const source = compile(code, load);
+  url = source.url;
+  Object.assign(globalThis, { require: load });
+  if (source.usesRedis) {
+    Object.assign(globalThis, { redis: await client.createClient({ disableClientInfo: true, maintNotifications: "disabled" }).connect() });
+  }
+  await import(url);
+  release();
+}
+
+watchCommands();
+addEventListener("error", (event) => {
+  event.preventDefault();
+  fail(event.error);
+});
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  fail(event.reason);
+});
+listen((message) => {
+  if (message.kind === "run") run(message.code).catch(fail);
+  else deliver(message.socket, message.bytes, message.closed);
+});
