@@ -19,7 +19,7 @@ const (
 	// Any site may frame a JavaScript cell. The frame states the rest of its
 	// policy itself, so that it holds on a plain static host too.
 	cellPolicy = "sandbox allow-scripts"
-	cellFrame  = manifest.HashedDir + "frame-"
+	cellFrame  = manifest.HashedDir + "runner-"
 
 	cacheForever     = "public, max-age=31536000, immutable"
 	cacheRevalidated = "no-cache"

@@ -51,6 +51,6 @@ func (s *site) addCell() error {
 	policy := "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "' blob:; worker-src blob:"
 	page, err := render(templates.CellFrame(policy, string(script)))
 	s.addHashed("cell.js", worker.OutputFiles[0].Contents)
-	s.addHashed("frame.html", page)
+	s.addHashed("runner.html", page)
 	return err
 }

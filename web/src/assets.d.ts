@@ -5,4 +5,4 @@ interface Asset {
 }
 
 /** Filled in by the asset build. The worker's own bundle sees only the two engines. */
-declare const ASSETS: { readonly core: Asset; readonly full: Asset; readonly worker: Asset; readonly cell: Asset; readonly frame: Asset };
+declare const ASSETS: { readonly core: Asset; readonly full: Asset; readonly worker: Asset; readonly cell: Asset; readonly runner: Asset };

@@ -109,7 +109,7 @@ test("nor does it on a static host that sends no policy", async ({ page, staticH
 });
 
 test("the frame runs nothing unless it is sandboxed", async ({ page, staticHost, otherOrigin }) => {
-  const frame = staticHost + JSON.parse(await readFile(new URL("manifest.json", dist)))["frame.html"].Path;
+  const frame = staticHost + JSON.parse(await readFile(new URL("manifest.json", dist)))["runner.html"].Path;
   await page.goto(otherOrigin(`<iframe src="${frame}"></iframe><iframe src="${frame}" sandbox="allow-scripts"></iframe>`));
   await page.evaluate(() => {
     globalThis.origins = [];

@@ -188,7 +188,7 @@ test("code is saved and shared, and never runs until Run", async ({ page, browse
 
   const reader = await (await browser.newContext()).newPage();
   const loaded = [];
-  reader.on("request", (request) => loaded.push(...(/assets\/(code|cell|frame)-/.exec(request.url())?.slice(1) ?? [])));
+  reader.on("request", (request) => loaded.push(...(/assets\/(code|cell|runner)-/.exec(request.url())?.slice(1) ?? [])));
   await reader.goto(link);
   await run(reader, "GET runs", '"1"');
   await expect(log(reader)).toContainText("js1> INCR runs");

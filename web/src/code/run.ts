@@ -17,7 +17,7 @@ export interface Screen {
   listening(): void;
 }
 
-const frameUrl = new URL(ASSETS.frame.url, import.meta.url);
+const frameUrl = new URL(ASSETS.runner.url, import.meta.url);
 /** A frame that a page forbids loads all the same, and says nothing. */
 const startTimeout = 15_000;
 /** If the engine is still busy this long after Stop, it is with a command of ours. */
