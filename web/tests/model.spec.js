@@ -73,6 +73,7 @@ test("a sheet is written by keyboard, tried on a copy, and kept with the session
     await expect(steps(cards(page).nth(i))).toHaveValue(lines);
   }
   await open(page, "Reset");
+  await expect(cards(page)).toHaveCount(1);
   await expect(steps(cards(page))).toHaveValue("");
 });
 

@@ -8,6 +8,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
 func (c *Case) explainError(text string) {
@@ -103,7 +104,8 @@ func (c *Case) unquoted() bool {
 	case from < 1 || !strings.HasSuffix(syntax, "value") && !strings.HasSuffix(syntax, "message"):
 		return false
 	}
-	if to-from < 2 {
+	// A number at the end is more likely a misplaced TTL, as in SETNX k v EX 10.
+	if _, isNumber := num.Int(c.args[to-1]); to-from < 2 || isNumber || isSetOption(c.args[to-1]) {
 		return false
 	}
 	c.say("spaces", c.replacing(from, to, strings.Join(c.args[from:to], " ")))
@@ -111,7 +113,11 @@ func (c *Case) unquoted() bool {
 }
 
 func isSetOption(arg string) bool {
-	return strings.Contains(" NX XX GET EX PX EXAT PXAT KEEPTTL IFEQ IFNE IFDEQ IFDNE ", " "+call.Upper(arg)+" ")
+	switch call.Upper(arg) {
+	case "NX", "XX", "GET", "EX", "PX", "EXAT", "PXAT", "KEEPTTL", "IFEQ", "IFNE", "IFDEQ", "IFDNE":
+		return true
+	}
+	return false
 }
 
 // types gives the ACL categories of the commands on each type, and the ways to read, measure and add to it.

@@ -145,6 +145,8 @@ var cases = []struct{ lines, want string }{
 	{"SET name Ann Lee EX 60", `spaces() SET name "Ann Lee" EX 60`},
 	{"PUBLISH news hello big world", `spaces() PUBLISH news "hello big world"`},
 	{"HSET u name Ann Lee", `spaces() HSET u name "Ann Lee"`},
+	{"SETNX k v EX 10", "syntax(SETNX key value)"},
+	{"SETEX k 10 v NX", "syntax(SETEX key seconds value)"},
 	{"GET a b", "syntax(GET key)"},
 	{"APPEND k", "syntax(APPEND key value)"},
 	{"ZADD z 1 a 2", "syntax(ZADD key [NX|XX] [GT|LT] [CH] [INCR] <score member>...)"},
