@@ -125,11 +125,12 @@ func (e *Engine) run(client *call.Client, entry *call.Entry, args []string) {
 		}
 		e.answer(client, reply)
 	}
-	for _, message := range messages {
-		e.emit(client, Message, message)
-	}
 	if client.Is(call.Closing) {
 		e.server.Disconnect(client)
+		return
+	}
+	for _, message := range messages {
+		e.emit(client, Message, message)
 	}
 }
 

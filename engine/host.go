@@ -49,3 +49,5 @@ func (h host) Disconnect(client *call.Client) {
 }
 
 func (h host) Running() *call.Client { return h.turn.client }
+
+func (h host) InScript() bool { return h.depth > 0 && h.calls[h.depth-1].Origin == call.FromScript }

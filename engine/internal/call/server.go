@@ -47,6 +47,8 @@ type Host interface {
 	// Yield lets the engine take other events in the middle of a script. Past
 	// busy-reply-threshold, commands without AllowBusy are answered with busy.
 	Yield(busy error)
+	// InScript reports whether the innermost running command came from a script.
+	InScript() bool
 	// Running returns the client whose command is running, or nil when time is passing.
 	Running() *Client
 }

@@ -106,7 +106,11 @@ func (t *tracker) remember(key string, id int64) {
 func (t *tracker) KeyChanged(_ *keyspace.DB, key string) {
 	by := t.server.Running()
 	if t.broadcasts > 0 {
-		if t.changes = append(t.changes, keyChange{key, by}); len(t.changes) == maxUnsentChanges {
+		change := keyChange{key, by}
+		if t.server.InScript() {
+			change.by = nil // to a broadcast's NOLOOP, a script is another client
+		}
+		if t.changes = append(t.changes, change); len(t.changes) == maxUnsentChanges {
 			t.broadcast()
 		}
 	}
