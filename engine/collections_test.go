@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"math"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -77,12 +76,6 @@ func TestMemberScansSurviveChurn(t *testing.T) {
 }
 
 func TestCollectionsAreChargedForTheirMemory(t *testing.T) {
-	heap := func() int64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)
-	}
 	for _, add := range []string{"RPUSH @ #", "SADD @ #", "SADD @ m#", "ZADD @ # m#"} {
 		for _, size := range []int{1, 5, 65, 129, 513, 16385} {
 			s := open(engine.Options{})

@@ -146,6 +146,9 @@ func (e *Engine) answer(client *call.Client, reply resp.Reply) {
 		client.Set(call.SkipReply, client.Is(call.SkipNextReply))
 		client.Set(call.SkipNextReply, false)
 	}
+	if !reply.IsShort() {
+		reply = e.afford(reply)
+	}
 	e.emit(client, Answer, reply)
 }
 
@@ -165,7 +168,7 @@ func (e *Engine) invoke(client *call.Client, entry *call.Entry, args []string, o
 		took = -e.options.Stopwatch()
 	}
 	var reply resp.Reply
-	if entry.Has(call.DenyOOM) && !s.Fits(call.Size(args)) { // storing the arguments could pass the sandbox's limit
+	if entry.Has(call.DenyOOM|call.Grows) && !s.Fits(call.Size(args)) { // storing the arguments could pass the sandbox's limit
 		reply = resp.Error(s.ErrFull())
 	} else {
 		e.depth++

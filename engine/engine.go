@@ -70,11 +70,14 @@ type Engine struct {
 	lastID  int64
 	states  []call.State // one for each family, or nil
 
-	sender  *call.Client // of the last command, and most likely of the next
-	outputs []Output
-	turn    turn
-	calls   [maxNesting]call.Call
-	depth   int
+	sender    *call.Client // of the last command, and most likely of the next
+	outputs   []Output
+	allowance int64          // what more the event may put out
+	flooded   []*call.Client // have missed a message for want of it
+
+	turn  turn
+	calls [maxNesting]call.Call
+	depth int
 
 	waiting waitList
 	held    []*call.Client // have pending commands, and are not blocked; in order of arrival
@@ -186,24 +189,6 @@ func (e *Engine) NeedsFull(args ...string) bool {
 	}
 	entry := e.server.Table.Find(args[0])
 	return entry != nil && (entry.Family.Name == call.Deferred || entry.Defers != nil && entry.Defers(args))
-}
-
-// begin starts an event, letting go of the last one's outputs.
-func (e *Engine) begin() {
-	for i := range e.outputs {
-		e.outputs[i].Reply = resp.None
-	}
-	e.outputs = e.outputs[:0]
-}
-
-func (e *Engine) emit(client *call.Client, kind OutputKind, reply resp.Reply) {
-	n := len(e.outputs)
-	if n == cap(e.outputs) {
-		e.outputs = append(e.outputs, Output{})
-	}
-	e.outputs = e.outputs[:n+1]
-	out := &e.outputs[n] // filled field by field, as WASM calls out to copy a struct of this size
-	out.Conn, out.Kind, out.Protocol, out.Reply = ConnID(client.ID), kind, client.Protocol, reply
 }
 
 // drop forgets a client. One whose command is running goes when that has answered.

@@ -17,14 +17,18 @@ func (h host) Invoke(client *call.Client, entry *call.Entry, args []string, orig
 }
 
 func (h host) Send(client *call.Client, message resp.Reply) {
-	if client == h.turn.client {
+	if client != h.turn.client {
+		h.SendNow(client, message)
+	} else if h.mayTell(client, message) {
 		h.turn.messages = append(h.turn.messages, message)
-	} else {
-		h.emit(client, Message, message)
 	}
 }
 
-func (h host) SendNow(client *call.Client, message resp.Reply) { h.emit(client, Message, message) }
+func (h host) SendNow(client *call.Client, message resp.Reply) {
+	if h.mayTell(client, message) {
+		h.emit(client, Message, message)
+	}
+}
 
 func (h host) Unblock(client *call.Client, answer resp.Reply) {
 	entry, _ := h.server.Table.Resolve(client.Blocked.Retry)

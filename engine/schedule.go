@@ -70,6 +70,9 @@ func (e *Engine) settle() []Output {
 	if settled := e.server.Hooks.Settled; settled != nil && e.script == nil {
 		settled()
 	}
+	if e.flooded != nil {
+		e.dropFlooded()
+	}
 	return e.outputs
 }
 

@@ -181,6 +181,24 @@ func (r Reply) Elems() []Reply {
 	}
 }
 
+// IsShort reports, at almost no cost, whether r is a number, a nil or a short string.
+func (r Reply) IsShort() bool {
+	return r.data == nil || r.kind != KindSequence && r.kind <= KindBulk && r.n <= 200
+}
+
+// Size is the memory that r would take if none of its strings were shared.
+func (r Reply) Size() int64 {
+	size := int64(unsafe.Sizeof(r))
+	if elems := r.Elems(); elems != nil {
+		for i := range elems {
+			size += elems[i].Size()
+		}
+	} else if r.data != nil {
+		size += r.n
+	}
+	return size
+}
+
 // Equal reports whether two replies have the same kind and content.
 func (r Reply) Equal(other Reply) bool {
 	a, b := r.Elems(), other.Elems()

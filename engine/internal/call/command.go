@@ -102,6 +102,7 @@ const (
 	WhileSubscribed // a subscribed RESP2 client may send it
 	NotQueued       // it runs at once inside MULTI
 	Yields          // it runs a script, and may call Host.Yield
+	Grows           // not DenyOOM, yet it can add to the data, so the sandbox's limit applies
 	Quick           // not Fast, yet not worth a coarse stopwatch
 )
 

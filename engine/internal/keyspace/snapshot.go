@@ -39,7 +39,7 @@ func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
 	for i := range s.DBs {
 		db := &s.DBs[i]
 		count := r.Count()
-		if r.Abort(s.ReserveEach(int64(count), KeyOverhead)); r.Err() != nil {
+		if !s.requireRoom(r, int64(count)*KeyOverhead) {
 			return
 		}
 		db.Grow(count)
@@ -104,8 +104,12 @@ func (db *DB) settle(r *codec.Reader, e *entry, saved record) {
 	e.Value = saved
 	db.charge(Item{e}.Bytes())
 	db.Resized(e.Key)
-	// One last command may take a sandbox a little past its limit, and that must still open.
-	r.Require(db.space.used/2 <= db.space.Limit, "the data is far past the memory limit")
+	db.space.requireRoom(r, 0)
+}
+
+// requireRoom is lenient: one last command may take a sandbox past its limit, and that must still open.
+func (s *Space) requireRoom(r *codec.Reader, more int64) bool {
+	return r.Require((s.used+more)/2 <= s.Limit, "the data is far past the memory limit")
 }
 
 func loadValue(r *codec.Reader, loaders *Loaders) ds.Value {

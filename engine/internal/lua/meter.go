@@ -69,7 +69,7 @@ func (vm *VM) spend(bytes int) {
 	if vm.allowance -= bytes; vm.allowance >= 0 {
 		return
 	}
-	vm.allowance = smallHeap
+	vm.allowance = 0 // if this run is refused, the next must be measured too
 	held := vm.census() + vm.pending + vm.buffered
 	if held > smallHeap {
 		vm.haltOn(vm.host.Reserve(int64(held)))

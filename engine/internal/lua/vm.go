@@ -82,6 +82,7 @@ func (vm *VM) Protect(run func()) *Failure {
 	vm.fuel, vm.pending, vm.metered = sliceWork, 0, true
 	failure := vm.try(run)
 	vm.metered = false
+	vm.allowance = max(vm.allowance-(sliceWork-vm.fuel)*bytesPerInstruction, 0) // a library keeps what many short runs make
 	vm.endCoroutines()
 	return failure
 }

@@ -14,7 +14,8 @@ const (
 	groupEntries = 10
 	groupWithin  = 60_000 // milliseconds
 
-	maxLogText = 4 << 10
+	maxLogText    = 4 << 10
+	maxLogEntries = 4096 // whatever acllog-max-len says
 )
 
 type log struct {
@@ -51,7 +52,7 @@ func (l *log) add(c *call.Call, why reason, object, username string) {
 	e.clientInfo, e.updated = keep(s.Describe(client, c)), s.Clock
 	e.count++
 	l.entries = append(l.entries, e)
-	l.entries = l.entries[max(int64(len(l.entries))-s.Config.ACLLogMaxLen, 0):]
+	l.entries = l.entries[max(int64(len(l.entries))-min(s.Config.ACLLogMaxLen, maxLogEntries), 0):]
 }
 
 // takeLike removes and returns a recent entry for the same refusal, or makes a new one.

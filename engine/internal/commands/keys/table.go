@@ -47,14 +47,14 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "TYPE a",
 	},
 	{
-		Name: "rename", Run: rename, Arity: 3, Flags: call.Write, ACL: "keyspace", Since: "1.0.0",
+		Name: "rename", Run: rename, Arity: 3, Flags: call.Write | call.Grows, ACL: "keyspace", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Delete}, {At: 2, Use: call.OW | call.Update}},
 		Syntax:     "key newkey:key",
 		Summary:    "Renames a key, replacing any key of the new name.",
 		Complexity: "O(1)", Example: "RENAME draft final",
 	},
 	{
-		Name: "renamenx", Run: renamenx, Arity: 3, Flags: call.Write | call.Fast, ACL: "keyspace", Since: "1.0.0",
+		Name: "renamenx", Run: renamenx, Arity: 3, Flags: call.Write | call.Grows | call.Fast, ACL: "keyspace", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Delete}, {At: 2, Use: call.OW | call.Insert}},
 		Syntax:     "key newkey:key",
 		Summary:    "Renames a key only if the new name is free.",

@@ -32,6 +32,7 @@ type hub struct {
 	server   *call.Server
 	byName   [kinds]dict.Dict[[]*call.Client]
 	byClient map[*call.Client]*interests
+	held     call.Names
 }
 
 func newHub(s *call.Server) call.State {
@@ -48,6 +49,7 @@ func (h *hub) add(client *call.Client, k kind, name string) {
 	}
 	name = strings.Clone(name)
 	if _, added := h.byClient[client][k].Insert(name); added {
+		h.held.Add(name)
 		position, _ := h.byName[k].Insert(name)
 		entry := h.byName[k].At(position)
 		entry.Value = append(entry.Value, client)
@@ -59,6 +61,7 @@ func (h *hub) remove(client *call.Client, k kind, name string) {
 	if own == nil || !own[k].Delete(name) {
 		return
 	}
+	h.held.Remove(name)
 	entry := h.byName[k].Get(name)
 	if entry.Value = call.Without(entry.Value, client); len(entry.Value) == 0 {
 		h.byName[k].Delete(name)

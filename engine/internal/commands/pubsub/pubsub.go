@@ -17,7 +17,11 @@ func join(c *call.Call, k kind) resp.Reply {
 	if k == shard && c.Origin == call.FromMulti {
 		return resp.Fail("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client")
 	}
-	return change(c, k, c.Args[1:], c.State.(*hub).add)
+	h := c.State.(*hub)
+	if err := h.held.Admit(c.Server, c.Args[1:], "subscriptions"); err != nil {
+		return resp.Error(err)
+	}
+	return change(c, k, c.Args[1:], h.add)
 }
 
 func leave(c *call.Call, k kind) resp.Reply {

@@ -27,7 +27,7 @@ var commands = []call.Command{
 		Complexity: "O(1) for each member", Example: "SREM tags red",
 	},
 	{
-		Name: "smove", Run: smove, Arity: 4, Flags: call.Write | call.Fast, ACL: "set", Since: "1.0.0",
+		Name: "smove", Run: smove, Arity: 4, Flags: call.Write | call.Grows | call.Fast, ACL: "set", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Delete}, {At: 2, Use: call.RW | call.Insert}},
 		Syntax:     "source:key destination:key member",
 		Summary:    "Takes a member out of one set and puts it in another, in one step.",

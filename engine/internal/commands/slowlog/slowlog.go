@@ -18,6 +18,14 @@ type entry struct {
 type log struct {
 	entries []entry // oldest first
 	nextID  int64
+	bytes   int64
+}
+
+func (e *entry) bytes() int64 { return 128 + call.Size(e.args) + int64(len(e.name)) }
+
+func (l *log) push(e entry) {
+	l.entries = append(l.entries, e)
+	l.bytes += e.bytes()
 }
 
 func newLog(s *call.Server) call.State {
@@ -29,9 +37,12 @@ func newLog(s *call.Server) call.State {
 func (l *log) add(c *call.Call, microseconds int64) {
 	config := &c.Server.Config
 	client := c.Server.Running() // for a script's command, the script's caller
-	l.entries = append(l.entries, entry{l.nextID, c.Now() / 1000, microseconds, shorten(c.Shown(), config), client.Addr, client.Name})
+	l.push(entry{l.nextID, c.Now() / 1000, microseconds, shorten(c.Shown(), config), client.Addr, client.Name})
 	l.nextID++
-	l.entries = l.entries[max(int64(len(l.entries))-config.SlowlogMaxLen, 0):]
+	for int64(len(l.entries)) > config.SlowlogMaxLen || l.bytes > c.Server.SideLimit() {
+		l.bytes -= l.entries[0].bytes()
+		l.entries[0], l.entries = entry{}, l.entries[1:]
+	}
 }
 
 // shorten keeps the first arguments and the start of each, and says how much it left out.
@@ -74,7 +85,8 @@ func get(c *call.Call) resp.Reply {
 func length(c *call.Call) resp.Reply { return resp.Int(len(c.State.(*log).entries)) }
 
 func reset(c *call.Call) resp.Reply {
-	c.State.(*log).entries = nil
+	l := c.State.(*log)
+	l.entries, l.bytes = nil, 0
 	return resp.OK
 }
 
@@ -98,6 +110,6 @@ func (l *log) Load(r *codec.Reader) {
 		var e entry
 		r.Ints(&e.id, &e.second, &e.microseconds)
 		e.args, e.addr, e.name = r.Strings(), r.String(), r.String()
-		l.entries = append(l.entries, e)
+		l.push(e)
 	}
 }

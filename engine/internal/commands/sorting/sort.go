@@ -73,7 +73,7 @@ func (o *options) choose(c *call.Call) ([]string, error) {
 	if o.unsorted {
 		return elements[from:to], nil
 	}
-	return o.sorted(c.DB, elements, from, to)
+	return o.sorted(c, elements, from, to)
 }
 
 // slice reads LIMIT's window of a list or sorted set in its own order, or backwards for DESC.
@@ -104,12 +104,16 @@ type ranked struct {
 	found         bool
 }
 
-func (o *options) sorted(db *keyspace.DB, elements []string, from, to int) (_ []string, err error) {
+func (o *options) sorted(c *call.Call, elements []string, from, to int) (_ []string, err error) {
+	var weights int64 // bytes; many elements can name the same large value
 	items := make([]ranked, len(elements))
 	for i, element := range elements {
 		item := ranked{element: element, text: element, found: true}
 		if o.by != nil {
-			item.text, item.found = o.by.lookUp(db, element)
+			item.text, item.found = o.by.lookUp(c.DB, element)
+			if weights += int64(len(item.text)); weights > c.Server.OutputLimit() {
+				return nil, c.Server.Reserve(weights)
+			}
 		}
 		if !o.alpha && item.found {
 			var ok bool

@@ -33,6 +33,9 @@ func xclaim(c *call.Call) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
+	if err := k.afford(ids); err != nil {
+		return resp.Error(err)
+	}
 	k.to = visit(c, c.Args[1], k.g, c.Args[3])
 	wasEmpty := k.g.List().Len() == 0
 	for _, id := range ids {
@@ -51,6 +54,17 @@ func xclaim(c *call.Call) resp.Reply {
 		c.Server.Wake(c.DB, c.Args[1]) // a reader blocked with CLAIM now has a time to wait for
 	}
 	return resp.Array(k.taken...)
+}
+
+// afford refuses a reply that outgrows the sandbox by naming the same entries over and over.
+func (k *claim) afford(ids []stream.ID) error {
+	var elements int64
+	for i := 0; i < len(ids) && !k.justID; i++ {
+		if elements += int64(len(k.s.Get(ids[i]))); elements*elementBytes > k.Server.OutputLimit() {
+			return k.Server.ReserveEach(elements, elementBytes)
+		}
+	}
+	return nil
 }
 
 // parse reads the arguments of XCLAIM, whose options begin at the first that is not an ID.

@@ -81,13 +81,14 @@ func (d *delivery) fresh() {
 	if !more || !d.hasRoom() {
 		return
 	}
+	before := d.s.Bytes()
 	d.s.Walk(from, stream.MaxID, func(id stream.ID, pairs []string) bool {
 		if d.g.Advance(id); !d.noAck {
 			d.g.Assign(id, d.to, d.Now(), 1)
 			d.to.Active = d.Now()
 		}
 		d.show(id, pairs, 0, 0)
-		return d.hasRoom()
+		return d.hasRoom() && d.Server.Reserve(d.s.Bytes()-before) == nil // the next call gets the error
 	})
 }
 

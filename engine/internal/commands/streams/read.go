@@ -167,9 +167,11 @@ func (r *reading) serve(key string, after stream.ID) (found []resp.Reply, ok boo
 	return found, found != nil
 }
 
+// elementBytes is about what a field or a value takes in a reply.
+const elementBytes = 32
+
 // afford refuses a reply that outgrows the sandbox by naming the same streams over and over.
 func (r *reading) afford(key string, found []resp.Reply) error {
-	const elementBytes = 32
 	if len(r.keys) == 1 {
 		return nil
 	}

@@ -136,7 +136,7 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "XGROUP HELP",
 	},
 	{
-		Name: "xreadgroup", Run: xread, Arity: -7, Flags: call.Write | call.Blocking | call.MovableKeys, ACL: "stream", Since: "5.0.0",
+		Name: "xreadgroup", Run: xread, Arity: -7, Flags: call.Write | call.Grows | call.Blocking | call.MovableKeys, ACL: "stream", Since: "5.0.0",
 		Keys:       call.Keys{{At: 4, Keyword: "STREAMS", Last: -1, Share: 2, Use: call.RO | call.Access}},
 		Syntax:     "GROUP group consumer [COUNT count:int] [BLOCK milliseconds:int] [CLAIM min-idle-time:int] [NOACK] STREAMS key... id...",
 		Summary:    "Reads as a consumer of a group: new entries for >, or else its own unacknowledged ones.",
@@ -157,7 +157,7 @@ var commands = []call.Command{
 		Complexity: "O(log N) for each ID and group", Example: "XACKDEL orders packers ACKED IDS 1 1-0",
 	},
 	{
-		Name: "xnack", Run: xnack, Arity: -7, Flags: call.Write | call.Fast, ACL: "stream", Since: "8.8.0",
+		Name: "xnack", Run: xnack, Arity: -7, Flags: call.Write | call.Grows | call.Fast, ACL: "stream", Since: "8.8.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Syntax:     "key group <SILENT|FAIL|FATAL> IDS numids:int id... [RETRYCOUNT count:int] [FORCE]",
 		Summary:    "Gives pending entries back to the group unhandled, so that another consumer can claim them at once.",
@@ -172,7 +172,7 @@ var commands = []call.Command{
 		Complexity: "O(log N + M) for M entries looked at", Example: "XPENDING orders packers - + 10",
 	},
 	{
-		Name: "xclaim", Run: xclaim, Arity: -6, Flags: call.Write | call.Fast, ACL: "stream", Since: "5.0.0",
+		Name: "xclaim", Run: xclaim, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "stream", Since: "5.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Tips:       "nondeterministic_output",
 		Syntax:     "key group consumer min-idle-time id... [IDLE ms:int] [TIME unix-time-milliseconds:time] [RETRYCOUNT count:int] [FORCE] [JUSTID] [LASTID lastid]",
@@ -180,7 +180,7 @@ var commands = []call.Command{
 		Complexity: "O(log N) for each ID", Example: "XCLAIM orders packers bob 60000 1-0",
 	},
 	{
-		Name: "xautoclaim", Run: xautoclaim, Arity: -6, Flags: call.Write | call.Fast, ACL: "stream", Since: "6.2.0",
+		Name: "xautoclaim", Run: xautoclaim, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "stream", Since: "6.2.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Delete}},
 		Tips:       "nondeterministic_output",
 		Syntax:     "key group consumer min-idle-time start [COUNT count:int] [JUSTID]",

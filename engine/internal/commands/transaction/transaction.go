@@ -36,6 +36,7 @@ func exec(c *call.Call) resp.Reply {
 		return resp.NilArray
 	}
 	replies := make([]resp.Reply, len(transaction.Queue))
+	allowance := c.Server.OutputLimit()
 	for i, args := range transaction.Queue {
 		entry, _ := c.Server.Table.Resolve(args)
 		before := client.Protocol
@@ -48,6 +49,12 @@ func exec(c *call.Call) resp.Reply {
 		if client.Protocol > before { // after a queued HELLO 3, earlier replies are still RESP2's
 			copy(replies, downgrade(replies[:i]))
 		}
+		if allowance -= replies[i].Size(); allowance < 0 {
+			replies[i] = resp.None // the rest must still run
+		}
+	}
+	if allowance < 0 {
+		return resp.Error(call.ErrReplyTooLarge)
 	}
 	return resp.Array(replies...)
 }
@@ -65,6 +72,10 @@ func downgrade(replies []resp.Reply) []resp.Reply {
 func watch(c *call.Call) resp.Reply {
 	if c.Client.Multi != nil {
 		return resp.Fail("ERR WATCH inside MULTI is not allowed")
+	}
+	if err := c.State.(*watches).names.Admit(c.Server, c.Args[1:], "watched keys"); err != nil {
+		c.Client.Set(call.WatchBroken, true) // no transaction may go on as if they were watched
+		return resp.Error(err)
 	}
 	if !c.Client.Is(call.WatchBroken) {
 		for _, key := range c.Args[1:] {

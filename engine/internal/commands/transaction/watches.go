@@ -20,10 +20,11 @@ type watches struct {
 	server   *call.Server
 	byKey    map[watchedKey][]*call.Client
 	byClient map[*call.Client][]watchedKey
+	names    call.Names
 }
 
 func newWatches(s *call.Server) call.State {
-	return &watches{s, map[watchedKey][]*call.Client{}, map[*call.Client][]watchedKey{}}
+	return &watches{server: s, byKey: map[watchedKey][]*call.Client{}, byClient: map[*call.Client][]watchedKey{}}
 }
 
 func (w *watches) add(client *call.Client, db int, name string) {
@@ -31,6 +32,7 @@ func (w *watches) add(client *call.Client, db int, name string) {
 	if !slices.Contains(w.byKey[key], client) {
 		w.byKey[key] = append(w.byKey[key], client)
 		w.byClient[client] = append(w.byClient[client], key)
+		w.names.Add(name)
 		w.server.Observe(w, true)
 	}
 }
@@ -38,6 +40,7 @@ func (w *watches) add(client *call.Client, db int, name string) {
 func (w *watches) forget(client *call.Client) {
 	client.Set(call.WatchBroken, false)
 	for _, key := range w.byClient[client] {
+		w.names.Remove(key.name)
 		if w.byKey[key] = call.Without(w.byKey[key], client); len(w.byKey[key]) == 0 {
 			delete(w.byKey, key)
 		}

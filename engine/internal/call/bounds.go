@@ -1,0 +1,41 @@
+package call
+
+// The sandbox's limit bounds the data. These bounds follow from it, for what is not data.
+
+import "github.com/kvplay/kvplay/engine/resp"
+
+// ErrReplyTooLarge replaces a reply past OutputLimit.
+const ErrReplyTooLarge = resp.Fault("OOM the command ran, but its reply is too large for this sandbox")
+
+// OutputLimit bounds the replies and messages of one event, as resp.Reply.Size
+// counts them. Only what repeats the data can come near it.
+func (s *Server) OutputLimit() int64 { return 2*s.Limit + 16<<20 }
+
+// SideLimit bounds each thing that is kept beside the data: subscriptions, watched keys and the slow log.
+func (s *Server) SideLimit() int64 { return max(s.Limit/4, 1<<20) }
+
+// nameOverhead is about what a subscription or a watch takes beside its name.
+const nameOverhead = 128
+
+// Names counts the memory of names that connections have asked the server to remember.
+type Names struct {
+	bytes int64
+}
+
+// Add counts a name.
+func (n *Names) Add(name string) { n.bytes += nameOverhead + int64(len(name)) }
+
+// Remove takes back an Add.
+func (n *Names) Remove(name string) { n.bytes -= nameOverhead + int64(len(name)) }
+
+// Admit returns an OOM error if more names would pass SideLimit. What says what they are.
+func (n *Names) Admit(s *Server, more []string, what string) error {
+	total := *n
+	for _, name := range more {
+		total.Add(name)
+	}
+	if total.bytes > s.SideLimit() {
+		return resp.Fault("OOM command not allowed: " + what + " would take more than " + HumanBytes(s.SideLimit()))
+	}
+	return nil
+}
