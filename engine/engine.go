@@ -141,6 +141,8 @@ func (e *Engine) Exec(id ConnID, args ...string) []Output {
 	if len(client.Pending) > 0 || e.isOccupied(client) || !e.dispatch(client, args) {
 		client.Pending = append(client.Pending, call.Clone(args))
 		e.hold(client)
+	} else if e.script != nil && e.script.client == client {
+		e.stepScript()
 	}
 	return e.settle()
 }
@@ -195,6 +197,10 @@ func (e *Engine) NeedsFull(args ...string) bool {
 func (e *Engine) drop(client *call.Client) (dropped bool) {
 	if client.Is(call.Closed) {
 		return false
+	}
+	if id, ok := e.Poised(); ok && id == ConnID(client.ID) {
+		e.script.stop()
+		e.script = nil
 	}
 	if e.isRunning(client) {
 		client.Flags |= call.Closing

@@ -64,9 +64,9 @@ var excesses = []excess{
 	// Commands that multiply the data.
 	{"SET k BIG; 100*COPY k k#", "OOM"},
 	{"SET k BIG; 100*BITOP NOT k# k", "OOM"},
-	{"SADD s {20000 m#}; 100*SUNIONSTORE s# s", "OOM"},
-	{"ZADD z {20000 # m#}; 100*ZRANGESTORE z# z 0 -1", "OOM"},
-	{"GEOADD g {10000 1 1 m#}; 100*GEOSEARCHSTORE g# g FROMLONLAT 1 1 BYRADIUS 1 km", "OOM"},
+	{"SADD s {20000 m#}; 20*SUNIONSTORE s# s", "OOM"},
+	{"ZADD z {20000 # m#}; 20*ZRANGESTORE z# z 0 -1", "OOM"},
+	{"GEOADD g {10000 1 1 m#}; 20*GEOSEARCHSTORE g# g FROMLONLAT 1 1 BYRADIUS 1 km", "OOM"},
 	{"RPUSH l {50000 m#}; 100*SORT l BY nosort STORE l#", "OOM"},
 	{"CONFIG SET hll-sparse-max-bytes 0; PFADD h a; 1000*PFMERGE h# h", "OOM"},
 	{"XADD s 1 f v; XGROUP CREATE s g 0; 100*XREADGROUP GROUP g c#BIG STREAMS s >", "OOM"},

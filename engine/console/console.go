@@ -133,6 +133,9 @@ func (c *Console) Flush() Update {
 func (c *Console) do(event *session.Event) {
 	outputs := c.live.apply(event)
 	c.log(event)
+	if _, poised := c.live.engine.Poised(); poised {
+		c.journal.settled = c.count
+	}
 	c.deliver(outputs)
 }
 

@@ -107,6 +107,9 @@ func Recover(options Options, log, state [][]byte, reason Reason, known int) (*C
 	if !options.Record {
 		c.events = nil
 	}
+	if reason != Moved {
+		c.dropPoised()
+	}
 	switch {
 	case reason == Crashed:
 		c.notice("", "crashed", "The engine crashed and was started again. Everything before the last command is kept.")
@@ -162,6 +165,17 @@ func (c *Console) undoUnfinished(first int) bool {
 	}
 	last := len(c.entries) - 1
 	return unfinished || last >= 0 && c.entries[last].Kind == session.Command && c.entries[last].Event == c.count
+}
+
+// dropPoised keeps the scripts that were waiting their turn from starting again.
+func (c *Console) dropPoised() {
+	for id, ok := c.live.engine.Poised(); ok; id, ok = c.live.engine.Poised() {
+		i := slices.IndexFunc(c.live.conns, func(conn *conn) bool { return conn.id == id && conn.awaiting > 0 })
+		if i < 0 {
+			return
+		}
+		c.Interrupt(c.live.conns[i].name)
+	}
 }
 
 func (c *Console) cutEvents(count, first int) {

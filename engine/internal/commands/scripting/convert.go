@@ -19,7 +19,7 @@ const (
 func list(vm *lua.VM, items []string) *lua.Table {
 	t := vm.NewTable(len(items), 0)
 	for i, item := range items {
-		vm.SetAt(t, i+1, lua.String(item))
+		vm.SetAt(t, i+1, vm.NewString(item))
 	}
 	return t
 }

@@ -1,0 +1,80 @@
+package console
+
+import (
+	"testing"
+
+	"github.com/kvplay/kvplay/engine/session"
+)
+
+var fuzzOptions = Options{Record: true, Durable: true, MemoryLimit: 1 << 20}
+
+var pastes = []string{
+	"127.0.0.1:6379> SET a \"1\\x00\" EX 9\nOK\n> :wait 3s\nw> BLPOP q 1\n(nil)\n# note\nw>\n> HELP set",
+	"$ redis-cli -n 2 --scan --pattern 'a*'\nredis-cli HSET h f v\nMULTI\nXADD s * a 1\nEXEC\nSADD t 1 2",
+	"w> SUBSCRIBE c\n> EVAL \"\nreturn redis.call('PUBLISH', 'c', 1)\" 0\n> ZADD z 1 a\n> SET j '{\"a\":[1]}'\n> SCAN 0",
+}
+
+// FuzzPaste sends any text through reading, hints, help, completion and the journal.
+func FuzzPaste(f *testing.F) {
+	for _, text := range pastes {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		r := newScriptRig(t, fuzzOptions)
+		r.advance(text)
+		if _, err := r.Look("", "assist", []string{text}); err != nil {
+			t.Error(err)
+		}
+		r.restart(Stopped)
+	})
+}
+
+// FuzzOpen goes on with any session that opens, and visits its past.
+func FuzzOpen(f *testing.F) {
+	for _, text := range pastes {
+		c := New(fuzzOptions)
+		c.Run(text)
+		saved, _ := c.Session("title")
+		f.Add(saved.Encode())
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		saved, err := session.Decode(file, session.Shared)
+		if err != nil {
+			return
+		}
+		r := &rig{t: t}
+		if r.Console, err = Open(fuzzOptions, saved); err != nil {
+			return
+		}
+		r.flush()
+		r.advance(pastes[2])
+		r.restart(Stopped)
+		_ = r.Seek(len(r.entries) / 2) // these may refuse, but not panic
+		_ = r.Undo()
+		r.advance(pastes[0])
+	})
+}
+
+// FuzzRecover does the same with a damaged autosave.
+func FuzzRecover(f *testing.F) {
+	for _, text := range pastes {
+		c := New(fuzzOptions)
+		first := c.Flush()
+		c.Submit(&Job{Text: text})
+		for c.Ready() {
+			c.Step()
+		}
+		next := c.Flush()
+		f.Add(append(first.Log, next.Log...), first.Snapshot, next.Patch)
+	}
+	f.Fuzz(func(t *testing.T, log, snapshot, patch []byte) {
+		c, err := Recover(fuzzOptions, [][]byte{log}, [][]byte{snapshot, patch}, Reopened, 0)
+		if err != nil {
+			return
+		}
+		r := &rig{t: t, Console: c}
+		r.advance(pastes[2])
+		r.flush()
+		_ = r.Undo()
+	})
+}
