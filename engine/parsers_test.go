@@ -14,7 +14,7 @@ var parsers = []struct{ line, sample string }{
 	{"CONFIG SET notify-keyspace-events INPUT", "KEA"},
 	{"CONFIG SET maxmemory INPUT", "1gb"},
 	{"CONFIG SET client-output-buffer-limit INPUT", "pubsub 1mb 2kb 3"},
-	{"CONFIG SET latency-tracking-info-percentiles INPUT", "50 '99.9'"},
+	{"CONFIG SET latency-tracking-info-percentiles INPUT", "50 99.9"},
 	{"INCRBYFLOAT number INPUT", "0x1.8p+10"},
 	{"ZRANGEBYSCORE zset INPUT +inf", "(1.5e-3"},
 	{"XADD stream INPUT a 1", "18446744073709551615-*"},
