@@ -133,9 +133,6 @@ func (c *Console) Flush() Update {
 func (c *Console) do(event *session.Event) {
 	outputs := c.live.apply(event)
 	c.log(event)
-	if _, poised := c.live.engine.Poised(); poised {
-		c.journal.settled = c.count
-	}
 	c.deliver(outputs)
 }
 

@@ -30,6 +30,9 @@ type journal struct {
 
 func (c *Console) log(event *session.Event) {
 	c.count++
+	if _, poised := c.live.engine.Poised(); poised {
+		c.journal.settled = c.count
+	}
 	event.Write(&c.journal.events)
 	if c.options.Record {
 		kept := *event
