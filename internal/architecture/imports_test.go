@@ -53,7 +53,7 @@ var layers = [][]string{
 	{"engine/console", "engine/respserver"},
 	{"engine"},
 	{"engine/internal/commands"},
-	{"engine/internal/call"},
+	{"engine/internal/call", "engine/internal/footprint", "engine/internal/rdb"},
 	{"engine/internal/keyspace"},
 	{"engine/internal/ds"},
 	{"engine/internal", "engine/resp", "engine/session", "engine/transcript"},

@@ -18,8 +18,8 @@ func (keys Keys) Find(args []string) (found []KeyArg, ok bool) {
 		step, last := max(spec.Step, 1), first+spec.Last
 		switch {
 		case spec.Counted:
-			count, isInt := num.Int(args[first])
-			if !isInt || count < 1 || count > int64(len(args)) {
+			count := int64(num.Atoi(args[first]))
+			if count < 1 || count > int64(len(args)) {
 				return nil, false
 			}
 			first++

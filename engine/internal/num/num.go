@@ -46,6 +46,13 @@ func Uint(s string) (uint64, bool) {
 	return n, err == nil
 }
 
+// Atoi reads the digits at the start of s as C's atoi does: none give 0, and only 32 bits are kept.
+func Atoi(s string) int32 {
+	sign, rest := cutSign(strings.TrimLeft(s, spaces))
+	n, _ := strconv.ParseInt(sign+rest[:len(rest)-len(strings.TrimLeft(rest, decimal))], 10, 64)
+	return int32(n)
+}
+
 // Add returns a+b, and whether it fits in 64 bits.
 func Add(a, b int64) (int64, bool) {
 	sum := a + b

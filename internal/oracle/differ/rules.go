@@ -145,8 +145,8 @@ func isErratic(args []string, hashed bool) bool {
 	case "xclaim", "xautoclaim":
 		return len(args) > 4 && hasNumber(args[4:5], 0, moment)
 	case "sort", "sort_ro":
-		// Ties keep the order of a hash table, as which Redis reads every sorted set too.
-		return has(args, "BY") && hashed || sortsUnordered(args) && has(args, "ALPHA")
+		// Ties keep the order of a hash table.
+		return has(args, "BY") && hashed
 	case "zlexcount", "zrangebylex", "zrevrangebylex", "zremrangebylex", "zrange", "zrangestore":
 		// Over unequal scores, the answer depends on the random levels of a skip list. Only "flat" never has them.
 		source := min(1+strings.Count(name, "store"), len(args)-1)
@@ -160,17 +160,26 @@ func isErratic(args []string, hashed bool) bool {
 	return hasNumber(slices.Concat(after(args, "PX"), after(args, "BLOCK"), after(args, "IDLE"), after(args, "CLAIM")), 0, moment)
 }
 
-// sortsUnordered reports whether SORT may look up its weights in the order of a hash table.
-func sortsUnordered(args []string) bool {
-	return strings.HasPrefix(nameOf(args), "sort") && has(args, "BY") &&
-		!slices.Contains(strings.Fields(keysOf["list"]+" "+keysOf["set"]), args[1])
+// sortsUnordered reports whether SORT may look up weights for a sorted set, which Redis reads in the order of a hash table.
+func sortsUnordered(args []string, steps []step) bool {
+	if !strings.HasPrefix(nameOf(args), "sort") || !has(args, "BY") {
+		return false
+	}
+	return slices.ContainsFunc(steps, func(s step) bool {
+		name := nameOf(unwrap(s.args))
+		return has(s.args, args[1]) && (strings.HasPrefix(name, "z") || strings.HasPrefix(name, "geo") || carriers[name])
+	})
 }
+
+// carriers can put a value of any type under a key.
+var carriers = setOf("rename renamenx copy restore")
 
 // sift drops the moves that must not be sent, or can't be compared.
 func (v *vocabulary) sift(p program) program {
 	hashed, sawMulti, sawReply := mayHash(p.steps()), map[string]bool{}, map[string]bool{}
 	sawMonitor := map[string]bool{}
-	notifies := slices.ContainsFunc(p.steps(), func(s step) bool { return has(s.args, "notify-keyspace-events") })
+	steps := p.steps()
+	notifies := slices.ContainsFunc(steps, func(s step) bool { return has(s.args, "notify-keyspace-events") })
 	return slices.DeleteFunc(p, func(m move) bool {
 		return slices.ContainsFunc(m, func(s step) bool {
 			name := nameOf(s.args)
@@ -178,7 +187,8 @@ func (v *vocabulary) sift(p program) program {
 			sawMulti[s.conn] = sawMulti[s.conn] || name == "multi"
 			sawReply[s.conn] = sawReply[s.conn] || name == "client|reply"
 			return !v.allows(s.args) || s.conn != clock && isErratic(s.args, hashed) || sawMulti[s.conn] && breaksExec(s.args) ||
-				notifies && sortsUnordered(unwrap(s.args)) || // the order shows in its keymiss events
+				(notifies || has(s.args, "ALPHA")) && sortsUnordered(unwrap(s.args), steps) || // the order shows in ties and keymiss events
+				sawMulti[s.conn] && nameOf(unwrap(s.args)) == "object|refcount" || // Redis counts a queued command's hold on the value
 				sawMonitor[s.conn] && name == "exec" || // Redis mixes the monitor's own lines into the array
 				sawReply[s.conn] && name == "quit" // Redis closes only after writing a reply
 		})

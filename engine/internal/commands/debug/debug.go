@@ -24,8 +24,7 @@ func debug(c *call.Call) resp.Reply {
 	case name == "SLEEP" && len(args) == 1:
 		return sleep(c, args[0])
 	case name == "SET-ACTIVE-EXPIRE" && len(args) == 1:
-		enabled, _, _ := num.LeadingFloat(args[0])
-		c.Server.LazyExpiryOnly = math.Abs(enabled) < 1
+		c.Server.LazyExpiryOnly = num.Atoi(args[0]) == 0
 		return resp.OK
 	}
 	return resp.Error(c.ErrSubcommandSyntax())
