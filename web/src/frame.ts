@@ -4,6 +4,7 @@ import type { ConsoleElement } from "./console/console";
 import { part } from "./console/dom";
 import { pickLanguage, Words } from "./console/words";
 import { StoppedError } from "./runtime/channel";
+import { reason } from "./runtime/protocol";
 import { RecordedSandbox } from "./runtime/sandbox";
 import { readLink } from "./sessions/packing";
 
@@ -17,7 +18,7 @@ async function restore(): Promise<void> {
     document.querySelector(".saved")?.remove();
   } catch (error) {
     if (error instanceof StoppedError) return;
-    words.say(part(document, ".frame-problem"), "sessions.linkFailed", { reason: error instanceof Error ? error.message : String(error) });
+    words.say(part(document, ".frame-problem"), "sessions.linkFailed", { reason: reason(error) });
     part(document, ".ask").hidden = true;
   }
 }

@@ -2,8 +2,9 @@
 import { launch } from "puppeteer-core";
 import { findFirefox } from "./harness/firefox.js";
 import { expect, test } from "./harness/index.js";
+import { coursePage, play, pre } from "./harness/widget.js";
 
-test("Firefox runs commands and scripts, and shows keys and connections", async ({ server }) => {
+test("Firefox runs commands and scripts, shows keys and connections, and plays a widget", async ({ server, otherOrigin }) => {
   test.slow();
   const browser = await launch({ browser: "firefox", executablePath: await findFirefox(), timeout: 120_000 });
   try {
@@ -37,6 +38,13 @@ test("Firefox runs commands and scripts, and shows keys and connections", async 
     await texts("kv-console .badge").toEqual(["", "blocked"]);
     await enter("LPUSH jobs a");
     await texts(".output").toContainEqual(expect.stringContaining('2) "a"'));
+
+    const exercise = play("", pre("INCR n"), pre('> GET n\n"1"', 'slot="goal" hidden'));
+    await page.goto(otherOrigin(coursePage(exercise, `<script type="module" src="${server.url}/embed.js"></script>`)));
+    await page.locator("kv-play >>> .play").click();
+    await texts("kv-play >>> .output").toEqual(["(integer) 1"]);
+    await page.locator("kv-play >>> .check").click();
+    await texts("kv-play >>> .verdict p").toEqual([expect.stringContaining("the goal is reached")]);
     expect(problems).toEqual([]);
   } finally {
     await browser.close();

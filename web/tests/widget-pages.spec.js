@@ -76,6 +76,10 @@ test("a selector finds code under any highlighter's markup", async ({ page, cour
   const widgets = await course(`${blocks.join("<p>Prose</p>")}<pre class="language-sh">ls</pre>`, selecting);
   expect(widgets).toHaveLength(blocks.length);
   for (const widget of widgets) await press(widget, "Run", ["OK", "(integer) 4"]);
+  for (const [i, widget] of widgets.entries()) {
+    const [block, run] = await Promise.all([page.locator("main > :is(div, pre)").nth(i).boundingBox(), button(widget, "Run").boundingBox()]);
+    expect(run.y + run.height / 2).toBeCloseTo(block.y + block.height, 0);
+  }
   await press(widgets[2], "Edit");
   await expect(page.locator(".highlighttable")).toBeHidden();
 });
@@ -158,7 +162,6 @@ test("an open page keeps working, and keeps its data, through upgrades of its ho
   const body = `<div style="height: 5000px"></div>${play('keyspace="a"', pre("INCR n"))}${play('keyspace="a"', pre("INCR n"))}${play("", pre("SET k v"))}`;
   const [first, second, alone] = await course(body, { host });
   upgrade();
-  // Keys that are typed would fetch the full engine, for completion.
   await press(first, "Run", ["(integer) 1"]);
   await press(alone, "Run", ["OK"]);
   await press(second, "Run", ["(integer) 2"]);

@@ -2,7 +2,7 @@
 // they can't give it again, so every trouble has the same cure: end it, start
 // another, and let each sandbox reopen from its journal.
 import { type Build, load, type Program } from "./loader";
-import type { Bytes, FromWorker, ToWorker } from "./protocol";
+import { type Bytes, type FromWorker, reason, type ToWorker } from "./protocol";
 import type { Loading } from "./types";
 
 export interface Guest {
@@ -111,7 +111,7 @@ class Host {
       this.restart();
     } catch (error) {
       this.#fetching = false;
-      this.#report({ phase: "failed", reason: error instanceof Error ? error.message : String(error) });
+      this.#report({ phase: "failed", reason: reason(error) });
     }
   }
 

@@ -113,6 +113,9 @@ function putCount(out: Bytes, at: number, count: number): number {
   return at + 1;
 }
 
+/** What to say of anything that was thrown. */
+export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 /** An error reply. Its message is Redis's own, code first. */
 export class ReplyError extends Error {
   override name = "ReplyError";

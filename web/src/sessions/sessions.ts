@@ -4,7 +4,7 @@ import { part } from "../console/dom";
 import type { Args, Words } from "../console/words";
 import { type Source, StoppedError } from "../runtime/channel";
 import { Journal } from "../runtime/journal";
-import { encode } from "../runtime/protocol";
+import { encode, reason } from "../runtime/protocol";
 import { RecordedSandbox } from "../runtime/sandbox";
 import { Autosave, type Stored } from "./autosave";
 import { download, FRAGMENT, MAX_FILE, pack, readLink, root, unpack } from "./packing";
@@ -17,8 +17,6 @@ const CLOCK_KEY = "kvplay-clock";
 /** A link may carry commands, to run or to put in the prompt of a new session. */
 const COMMANDS = /^#(run|fill)=/;
 const inAddress = (): boolean => location.hash.startsWith(FRAGMENT) || COMMANDS.test(location.hash);
-
-export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Web storage throws where it is forbidden or full. The note for IndexedDB has said so already. */
 function attempt<T>(action: () => T): T | undefined {

@@ -194,7 +194,8 @@ export class PlayElement extends HTMLElement implements Block {
   #placeButtons(): void {
     const { pre } = this.parts;
     const block = pre && !this.#unhide ? wrapperOf(pre).getBoundingClientRect() : undefined;
-    this.#edge.style.setProperty("--lift", `${block?.height ? block.bottom - this.#edge.getBoundingClientRect().top : 0}px`);
+    const lift = block?.height ? block.bottom - this.#edge.getBoundingClientRect().top : 0;
+    this.#frame.style.setProperty("--lift", `${lift}px`);
   }
 
   async #player(): Promise<Player | undefined> {

@@ -6,6 +6,7 @@ import { clone as cloneConsole, coalesce, fragments, part } from "../console/dom
 import { pickLanguage, Words } from "../console/words";
 import { mount as mountKeys } from "../panels/keys";
 import { StoppedError } from "../runtime/channel";
+import { reason } from "../runtime/protocol";
 import type { Bench } from "../sandbox/panels";
 import { MAX_SHARED, pack, root, toFragment } from "../sessions/packing";
 import { type Cell, mountCell } from "./cells";
@@ -187,7 +188,7 @@ class BlockPlayer implements Player {
     } catch (error) {
       if (error instanceof StoppedError) return;
       const trouble = part(this.#panel, ".trouble");
-      this.#words.say(trouble, "sessions.failed", { reason: error instanceof Error ? error.message : String(error) });
+      this.#words.say(trouble, "sessions.failed", { reason: reason(error) });
       trouble.hidden = false;
     }
   }
