@@ -14,6 +14,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 )
@@ -72,6 +73,10 @@ func (r *run) save(name string) error {
 	if r.file.utf16 {
 		return errors.New("-update writes only UTF-8; save the file as UTF-8 first")
 	}
+	updated := apply(r.file.data, r.edits)
+	if after, err := read(name, updated); err != nil || !slices.Equal(after.commands(), r.file.commands()) {
+		return errors.New("the new outputs would change how the file is read, so it was not updated")
+	}
 	name, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return err
@@ -79,5 +84,5 @@ func (r *run) save(name string) error {
 	if now, err := open(name); err != nil || !bytes.Equal(now.data, r.file.data) {
 		return errors.New("the file changed while it was being checked, so it was not updated")
 	}
-	return atomic.WriteFile(name, bytes.NewReader(apply(r.file.data, r.edits)))
+	return atomic.WriteFile(name, bytes.NewReader(updated))
 }

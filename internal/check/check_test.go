@@ -128,6 +128,8 @@ func TestAFileAsPeopleSaveItGivesTheSameReport(t *testing.T) {
 		{"a.md", "Title\n\n<pre>\n" + lines + "</pre>"},
 		{"a.html", "<p>Title\n<kv-play>\n<PRE>\n" + indented + "</PRE></kv-play>"},
 		{"a.html", "<p>\n\n\n<pre><code>&gt; SET k &quot;a&amp;b&#34;\nOK\n<b>&#x3e; GET</b> k<br><i>\"&eacute;\"</i></code></pre>"},
+		{"a.html", "<kv-play><table><td><pre>1\n2</pre><td>\n\n<pre><button>Copy</button><span class=ln><span>1</span></span>> SET k \"a&b\"\nOK\n" +
+			"<div><div><span style='user-select:none'>3</span>> GET k</div></div><div>\"é\"</div></pre></table></kv-play>"},
 	}
 	const want = ":6: GET k\n    expected: \"é\"\n    got:      \"a&b\"\n"
 	for _, f := range files {

@@ -133,3 +133,15 @@ var emptyEngine = sync.OnceValue(func() *engine.Engine { return engine.New(engin
 func isKnown(step transcript.Step) bool {
 	return len(step.Args) > 0 && emptyEngine().Server().Table.Find(step.Args[0]) != nil
 }
+
+// commands lists every line of the file that is not an output.
+func (f *file) commands() (lines []string) {
+	for _, b := range f.blocks {
+		for _, c := range slices.Concat(b.setup, []*code{b.body}, b.goal, b.solution) {
+			for _, step := range transcript.Read(c.String()) {
+				lines = append(lines, step.Conn+"> "+step.Text)
+			}
+		}
+	}
+	return lines
+}

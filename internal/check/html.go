@@ -13,6 +13,7 @@ import (
 
 var (
 	voidElements = strings.Fields("area base br col embed hr img input link meta source track wbr")
+	lineNumbers  = regexp.MustCompile(`(^|\s)(ln|lnt|lineno|linenos|gutter|line-numbers-rows)(\s|$)`)
 	entity       = regexp.MustCompile(`&#?\w+;?`)
 )
 
@@ -22,44 +23,78 @@ func (p *page) readHTML(source text) {
 	for offset := 0; tokens.Next() != html.ErrorToken; {
 		raw := source.slice(offset, offset+len(tokens.Raw()))
 		offset += len(raw.bytes)
-		switch token := tokens.Token(); token.Type {
-		case html.TextToken:
-			if p.pre != nil {
-				p.pre.add(unescape(raw))
-			}
-		case html.StartTagToken, html.SelfClosingTagToken:
-			p.startTag(token, raw)
-		case html.EndTagToken:
-			if token.Data == "pre" || token.Data == "kv-play" {
-				p.endPre()
-			}
-			if p.pre == nil {
-				p.end(token.Data)
-			}
+		switch token := tokens.Token(); {
+		case p.pre != nil:
+			p.readInPre(token, raw)
+		case token.Type == html.EndTagToken:
+			p.end(token.Data)
+		case !isStart(token) || slices.Contains(voidElements, token.Data):
+		case token.Data == "pre":
+			p.pre = &pre{element: p.inside("pre", attributesOf(token)), at: raw.place(0)}
+		default:
+			p.start(token.Data, attributesOf(token), raw.place(0))
 		}
 	}
 }
 
-func (p *page) startTag(token html.Token, raw text) {
-	switch name := token.Data; {
-	case p.pre != nil && name == "br":
-		p.pre.addAs("\n", raw)
-	case p.pre != nil && name == "code":
-		p.inPre = p.inPre.with(attributesOf(token))
-	case p.pre != nil || slices.Contains(voidElements, name):
-	case name == "pre":
-		p.pre, p.inPre, p.preAt = &text{}, p.inside(name, attributesOf(token)), raw.place(0)
-	default:
-		p.start(name, attributesOf(token), raw.place(0))
+// pre is a <pre> that is being read. It gives the text that textOf in web/src/widget/markup.ts does.
+type pre struct {
+	element // with what its <code> says
+	at      int32
+	code    text
+
+	skipped string // the name of an open element that holds no code
+	depth   int    // of elements with that name
+}
+
+func (p *page) readInPre(token html.Token, raw text) {
+	pre, name, isEnd := p.pre, token.Data, token.Type == html.EndTagToken
+	switch {
+	case isEnd && (name == "pre" || name == "kv-play"):
+		p.endPre()
+		p.end(name)
+	case pre.depth > 0:
+		if name == pre.skipped && isEnd {
+			pre.depth--
+		} else if name == pre.skipped && isStart(token) {
+			pre.depth++
+		}
+	case token.Type == html.TextToken:
+		pre.code.add(unescape(raw))
+	case isEnd && name == "div" && !bytes.HasSuffix(pre.code.bytes, []byte("\n")):
+		// The line break takes no room in the file, so that an update leaves the tag.
+		pre.code.add(text{[]byte("\n"), []span{{raw.place(0), raw.place(0)}}})
+	case !isStart(token):
+	case name == "br":
+		pre.code.addAs("\n", raw)
+	case isNotCode(token):
+		pre.skipped, pre.depth = name, 1
+	case name == "code":
+		pre.element = pre.with(attributesOf(token))
 	}
 }
 
+func isStart(token html.Token) bool {
+	return token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
+}
+
+func isNotCode(token html.Token) bool {
+	attrs := attributesOf(token)
+	return token.Data == "button" || lineNumbers.MatchString(attrs["class"]) || strings.Contains(attrs["style"], "user-select:none")
+}
+
 func (p *page) endPre() {
-	if p.pre != nil {
-		c := newCode(*p.pre)
-		c.html, p.pre = true, nil
-		p.addCode(p.inPre, c, p.preAt)
+	pre := p.pre
+	if p.pre = nil; pre == nil {
+		return
 	}
+	// A highlighter may put the line numbers in a table cell and a <pre> of their own.
+	if pre.inCell && strings.Trim(pre.code.String(), "0123456789 \t\n") == "" {
+		return
+	}
+	c := newCode(pre.code)
+	c.html = true
+	p.addCode(pre.element, c, pre.at)
 }
 
 func attributesOf(token html.Token) attributes {

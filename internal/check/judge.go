@@ -39,7 +39,7 @@ func (r *run) judge(c *code, results []result, example bool) error {
 		if raw && !step.Inline && res.Err == nil {
 			written, right = judgeRaw(c, res, written, right)
 		}
-		if r.tally.commands++; written > 0 {
+		if r.tally.commands++; written > 0 || raw && c.isBlank(step.EndLine+1) {
 			r.tally.compared++
 		}
 		missing := example && prompted && written == 0
@@ -48,7 +48,7 @@ func (r *run) judge(c *code, results []result, example bool) error {
 		}
 		got := terminal(res)
 		if raw && res.Err == nil {
-			got = transcript.Style{Protocol: res.Protocol, Raw: true}.For(step.Args)
+			got = rawStyle(res)
 		}
 		step.Output = step.Output[:min(written, len(step.Output))]
 		f := r.describe(c, res, got)
@@ -77,16 +77,34 @@ func judgeRaw(c *code, res result, written int, right bool) (int, bool) {
 	switch {
 	case !c.prose && len(step.Output) > 0:
 		return len(step.Output), same && lines == len(step.Output)
+	case !same && hasSameBlanks(res):
+		return len(withoutLastBlanks(rawStyle(res).Lines(res.Reply))), false
 	case written > 0 && !same:
 		return written, false
 	case same && lines > 0:
 		return lines, true
-	case step.EndLine+2 < len(c.starts): // a blank line that is not the end of the text
-		if from, to := c.line(step.EndLine + 1); strings.TrimSpace(c.slice(from, to).String()) == "" {
-			return 1, same
-		}
+	case c.isBlank(step.EndLine + 1):
+		return 0, same
 	}
 	return written, right
+}
+
+// isBlank reports whether a line is blank, and more follows it.
+func (c *code) isBlank(line int) bool {
+	return line+1 < len(c.starts) && strings.TrimSpace(c.slice(c.line(line)).String()) == ""
+}
+
+// hasSameBlanks reports whether an output starts with as many lines as the reply has, blank where they are.
+func hasSameBlanks(res result) bool {
+	output := res.Step.Output
+	got, total := rawStyle(res).Window(res.Reply, 0, len(output))
+	n := len(withoutLastBlanks(got))
+	return n > 1 && total == len(got) && (n == len(output) || output[n] == "") &&
+		slices.EqualFunc(got[:n], output[:n], func(a, b string) bool { return (a == "") == (b == "") })
+}
+
+func rawStyle(res result) transcript.Style {
+	return transcript.Style{Protocol: res.Protocol, Raw: true}.For(res.Step.Args)
 }
 
 // isRaw reports whether outputs were copied from redis-cli's raw style.

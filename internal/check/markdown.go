@@ -20,7 +20,7 @@ const (
 
 var (
 	fenceLine   = regexp.MustCompile("(?m)^[ \t]*(```|~~~)")
-	redisPrompt = regexp.MustCompile(`(?m)^(redis|[\w.-]+:\d+)[^ >]*> `)
+	redisPrompt = regexp.MustCompile(`(?m)^(redis|[\w.-]+:\d+)(\[\d+\])?(\(TX\))?> `)
 )
 
 func (p *page) readMarkdown(source text, depth int) {
@@ -88,7 +88,7 @@ func isParagraph(node ast.Node) bool {
 
 func (p *page) readTags(tags text) {
 	if p.readHTML(tags); p.pre != nil {
-		p.flaws = append(p.flaws, flaw{p.preAt, "Markdown breaks this <pre> apart; put a blank line before it, or use a fence"})
+		p.flaws = append(p.flaws, flaw{p.pre.at, "Markdown breaks this <pre> apart; put a blank line before it, or use a fence"})
 		p.endPre()
 	}
 }

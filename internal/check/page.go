@@ -62,6 +62,7 @@ type attributes map[string]string
 type element struct {
 	name   string
 	widget *block
+	inCell bool       // of a table
 	said   attributes // slot, keyspace, type and language
 }
 
@@ -70,9 +71,7 @@ type page struct {
 	flaws  []flaw
 
 	open   []element
-	pre    *text // the <pre> being read
-	preAt  int32
-	inPre  element // what it and its <code> say
+	pre    *pre
 	setups []*code // outside any <kv-play>, waiting for their block
 }
 
@@ -82,7 +81,7 @@ func (p *page) inside(name string, attrs attributes) element {
 	if len(p.open) > 0 {
 		e = p.open[len(p.open)-1]
 	}
-	e.name = name
+	e.name, e.inCell = name, e.inCell || name == "td"
 	return e.with(attrs)
 }
 

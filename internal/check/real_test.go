@@ -66,7 +66,9 @@ long
 OK
 > TTL long
 (integer) 1700
-</pre><pre>> DBSIZE
+</pre><pre>> QUIT
+OK
+> DBSIZE
 (integer) 0</pre>`
 	report, _, _ = checked(t, "a.html", page, Options{Against: addr})
 	if faultLines(report) != "27 29" || !strings.Contains(report, `try: SET name "Ann Lee"`) {

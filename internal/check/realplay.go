@@ -23,23 +23,23 @@ const (
 )
 
 // ageScript takes ARGV[2] milliseconds off each key and hash field of database ARGV[1].
-// What has run out is left a millisecond, so that it expires, with the event of that name.
+// A key that has run out is left a millisecond, so that it expires, with the event of that name.
 const ageScript = `redis.call('SELECT', ARGV[1])
-local function aged(ttl) return string.format('%d', math.max(ttl - ARGV[2], 1)) end
+local function aged(ttl, least) return string.format('%d', math.max(ttl - ARGV[2], least)) end
 for _, key in ipairs(redis.call('KEYS', '*')) do
 	local ttl = redis.call('PTTL', key)
 	if redis.call('TYPE', key).ok == 'hash' then
 		for _, field in ipairs(redis.call('HKEYS', key)) do
 			local left = redis.pcall('HPTTL', key, 'FIELDS', 1, field)[1] or -1
-			if left > 0 then redis.call('HPEXPIRE', key, aged(left), 'FIELDS', 1, field) end
+			if left > 0 then redis.call('HPEXPIRE', key, aged(left, 0), 'FIELDS', 1, field) end
 		end
 	end
-	if ttl > 0 then redis.call('PEXPIRE', key, aged(ttl)) end
+	if ttl > 0 then redis.call('PEXPIRE', key, aged(ttl, 1)) end
 end`
 
-// touchScript makes Redis notice what has expired in database ARGV[1].
+// touchScript makes Redis notice the keys that have expired in database ARGV[1].
 const touchScript = `redis.call('SELECT', ARGV[1])
-for _, key in ipairs(redis.call('SCAN', 0, 'COUNT', 2^30)[2]) do redis.pcall('HKEYS', key) end`
+redis.call('SCAN', 0, 'COUNT', 2^30)`
 
 func (r *realRedis) play(ctx context.Context, text string) ([]result, error) {
 	results, err := r.sandbox.play(ctx, text)
@@ -100,7 +100,12 @@ func (r *realRedis) carryOut(played result) (resp.Reply, error) {
 	if len(step.Expected()) == 0 && played.Reply.Equal(resp.Sequence()) {
 		r.clients.Patience = glance
 	}
-	return redis.Collect(&r.clients, step.Conn, true)
+	reply, err := redis.Collect(&r.clients, step.Conn, true)
+	// redis-cli prints nothing when the server hangs up.
+	if parts := reply.Elems(); reply.Kind() == resp.KindSequence && len(parts) > 0 && parts[len(parts)-1].Equal(redis.Closed) {
+		reply = resp.Sequence(parts[:len(parts)-1]...)
+	}
+	return reply, err
 }
 
 // scan is redis-cli --scan.

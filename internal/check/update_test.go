@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,6 +18,7 @@ func TestUpdateRewritesOnlyOutputs(t *testing.T) {
 		{"a.txt", "> RPUSH l a b\n«7|2»\n> LRANGE l 0 -1\n«x|a\nb»\n\nRaw stays raw.\n> GET k\n«v|»\n> SET k v NX«|\nOK»\n\n> PING\nPONG"},
 		{"a.txt", "> INCR n\n1\n> ECHO '> FLUSHALL'\n«old|\"> FLUSHALL\"»\n"},
 		{"a.txt", "w> BLPOP q 0\n> RPUSH q a\n(integer) 1\nw>«|\n1) \"q\"\n2) \"a\"»\n> :wait 1s\n"},
+		{"a.txt", "> INCR a\n1\n> SET k v NX«|\nOK»\n\nProse.\n> MGET a b k\n«7\n\nw|1\n\nv»\n\nMore prose."},
 		{"a.txt", "SET k v\nGET k -> «\"old\"|\"v\"»  \n"},
 		{"a.txt", "> SADD s a b\n(integer) 2\n> SMEMBERS s\n1) \"b\"\n2) \"a\"\n> SET k \"x\n«OK|Invalid argument(s)»"},
 		{"a.md", "- Step:\n\n  ~~~\n  > RPUSH l a b«|\n  (integer) 2»\n  > LRANGE l 0 0\n  «1) \"x\"\n  2) \"y\"|1) \"a\"»\n  ~~~\n"},
@@ -69,4 +71,29 @@ func TestUpdateKeepsALinkAndAFileMode(t *testing.T) {
 	if info, _ := os.Stat(target); err != nil || string(data) != "> PING\nPONG\n" || info.Mode() != 0o640 {
 		t.Errorf("%v: %q, %v", err, data, info.Mode())
 	}
+}
+
+// An update must not panic, and must leave the commands as they were.
+func FuzzUpdate(f *testing.F) {
+	f.Add(fences("- '''\r\n  > MGET a b\r\n  x\r\n  '''\n\nredis> INCR n\n7\nredis> GET k -> v\n\n\t> ECHO '# a'\n"))
+	f.Add("<pre><b>&gt; INCR n</b><br>7\n<div>> ECHO \"a\\n> b\"</div><div> x</div>> GET n -> &lt;</pre>")
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, name := range []string{"a.md", "a.html", "a.txt"} {
+			before, err := read(name, []byte(content))
+			if err != nil {
+				return
+			}
+			r := &run{Options: Options{Update: true}, ctx: t.Context(), server: &sandbox{}, file: before}
+			if err := r.play(); err != nil {
+				t.Fatal(err)
+			}
+			after, err := read(name, apply(before.data, r.edits))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if want, got := before.commands(), after.commands(); !slices.Equal(got, want) {
+				t.Errorf("%s: %q became %q in %q", name, want, got, after.data)
+			}
+		}
+	})
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/kvplay/kvplay/templates"
 )
@@ -28,7 +30,10 @@ var (
 	markdown = goldmark.New(
 		goldmark.WithExtensions(extension.Table),
 		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
-		goldmark.WithRendererOptions(html.WithUnsafe()), // the lessons are our own, and their widgets are tags
+		goldmark.WithRendererOptions(
+			html.WithUnsafe(), // the lessons are our own, and their widgets are tags
+			renderer.WithNodeRenderers(util.Prioritized(fences{}, 0)),
+		),
 	)
 )
 

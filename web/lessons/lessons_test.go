@@ -1,7 +1,10 @@
 package lessons
 
 import (
+	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +23,28 @@ func checkCourse(t *testing.T, options check.Options) {
 }
 
 func TestTheCourseIsRight(t *testing.T) { checkCourse(t, check.Options{}) }
+
+// The widget reads the page, not the Markdown, so the two must hold the same transcripts.
+func TestAPageChecksAsItsMarkdownDoes(t *testing.T) {
+	course, err := Course()
+	if err != nil {
+		t.Fatal(err)
+	}
+	names, _ := fs.Glob(files, "*.md")
+	page := filepath.Join(t.TempDir(), "page.html")
+	for i, lesson := range course {
+		var html, fromPage, fromMarkdown strings.Builder
+		err := errors.Join(
+			lesson.Body.Render(t.Context(), &html),
+			os.WriteFile(page, []byte(html.String()), 0o600),
+			check.Files(t.Context(), []string{page}, check.Options{}, &fromPage),
+			check.Files(t.Context(), names[i:i+1], check.Options{}, &fromMarkdown),
+		)
+		if err != nil || strings.TrimPrefix(fromPage.String(), page) != strings.TrimPrefix(fromMarkdown.String(), names[i]) {
+			t.Errorf("%v:\n%s%s", err, &fromPage, &fromMarkdown)
+		}
+	}
+}
 
 func TestEveryExerciseHasItsOwnNameAHintAndASolution(t *testing.T) {
 	course, err := Course()

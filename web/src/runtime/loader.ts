@@ -36,7 +36,10 @@ async function loadModule(asset: Asset, progress: (loaded: number) => void): Pro
       progress((loaded += chunk.value.length));
     }
   };
-  const [module] = await Promise.all([WebAssembly.compileStreaming(response), count()]);
+  // Streaming needs the right type, which a plain file host may not know.
+  const isTyped = response.headers.get("content-type") === "application/wasm";
+  const compiled = isTyped ? WebAssembly.compileStreaming(response) : response.arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
+  const [module] = await Promise.all([compiled, count()]);
   return module;
 }
 

@@ -79,6 +79,7 @@ export async function askServer(path: string, token: string, init: RequestInit, 
   if (response && (response.ok || response.status === expected)) return response;
   if (response?.status === 429) throw new Problem("sessions.rateLimited", { n: Number(response.headers.get("retry-after")) || 60 });
   if (response?.status === 413) throw new Problem("sessions.tooLarge");
+  if (response && [404, 405, 501].includes(response.status)) throw new Problem("sessions.noServer");
   if (response?.status === 507) throw new Problem("sessions.serverFull");
   if (response?.status === 400 || response?.status === 403) throw new Error(((await response.json()) as { message: string }).message);
   throw new Problem("sessions.unavailable");

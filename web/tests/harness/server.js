@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
-const binary = process.env.KVPLAY_BINARY ?? fileURLToPath(new URL("../../../bin/kvplay", import.meta.url));
+export const binary = process.env.KVPLAY_BINARY ?? fileURLToPath(new URL("../../../bin/kvplay", import.meta.url));
 
 /** Starts `kvplay serve` on a free loopback port, and resolves once it listens. */
 export async function startServer(database, ...flags) {

@@ -1,0 +1,81 @@
+// The course at /learn/, as a learner goes through it.
+import { button } from "./harness/console.js";
+import { expect, expectAccessible, test } from "./harness/index.js";
+import { press, type } from "./harness/widget.js";
+
+const title = (page) => page.getByRole("main").getByRole("heading", { level: 1 });
+const sandboxLink = (page) => page.getByRole("link", { name: "Sandbox" });
+
+async function answer(exercise, text) {
+  await press(exercise, "Edit");
+  await exercise.getByRole("textbox", { name: "Code" }).fill(text);
+  await press(exercise, "Run");
+  await press(exercise, "Check");
+}
+
+test("a learner finds a lesson, runs it, and solves an exercise with a hint", async ({ page }) => {
+  await page.goto("/");
+  await page.getByRole("link", { name: "Course" }).click();
+  await page.getByRole("link", { name: /^\d* ?Strings/ }).click();
+  await expect(page.getByRole("link", { name: /^Previous/ })).toHaveCount(0);
+  await page.getByRole("link", { name: /^Next/ }).click();
+  await expect(title(page)).toHaveText("Keys that expire");
+  await press(page.locator("kv-play").first(), "Run", ["OK", "(integer) 15", "(nil)", "(integer) -2"]);
+
+  const exercise = page.locator("#expiry-session");
+  await answer(exercise, "PERSIST session:p8x2");
+  await expect(exercise.locator(".unmet")).toHaveText([/It is gone after 31/]);
+  await exercise.getByText("Hint", { exact: true }).click();
+  await expect(exercise.getByText("30 minutes is 1800")).toBeVisible();
+  await type(exercise, "EXPIRE session:p8x2 1800", "(integer) 1");
+  await press(exercise, "Check");
+  await expect(exercise.locator(".solved")).toBeVisible();
+  await page.reload();
+  await expect(exercise.locator(".solved")).toBeVisible();
+
+  await page.getByRole("link", { name: /^Previous/ }).click();
+  await expect(title(page)).toHaveText("Strings");
+  await sandboxLink(page).click();
+  await expect(page).toHaveURL("/");
+});
+
+test("every exercise is solved by its solution", async ({ page }) => {
+  test.setTimeout(300_000);
+  await page.goto("/learn/");
+  const lessons = await page.locator(".lessons a").evaluateAll((links) => links.map((link) => link.href));
+  expect(lessons.length).toBeGreaterThan(0);
+  for (const lesson of lessons) {
+    await page.goto(lesson);
+    for (const exercise of await page.locator("kv-play[id]").all()) {
+      await answer(exercise, await exercise.locator("details[slot=solution] pre").textContent());
+      await expect(exercise.locator(".solved"), await exercise.getAttribute("id")).toBeVisible({ timeout: 60_000 });
+    }
+  }
+});
+
+for (const [colorScheme, width] of [["light", 1280], ["dark", 390]]) {
+  test(`the pages are accessible and fit ${width} px, in ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    for (const path of ["/learn/", "/learn/modelling/", "/learn/locks/"]) {
+      await page.goto(path);
+      if (path !== "/learn/") {
+        const exercise = page.locator("kv-play[id]").first();
+        await exercise.getByText("Solution", { exact: true }).click();
+        await press(exercise, "Check");
+        await expect(exercise.locator(".unmet").first()).toBeVisible();
+      }
+      await expectAccessible(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    }
+  });
+}
+
+test("the course follows the theme that was chosen in the sandbox", async ({ page }) => {
+  await page.goto("/");
+  await button(page, "Settings").click();
+  await page.getByLabel("Theme").selectOption("dark");
+  await page.goto("/learn/lists/");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await expect(page.locator("kv-play").first()).toHaveAttribute("theme", "dark");
+});
