@@ -95,6 +95,8 @@ func (c *Case) placeholders() bool {
 func (c *Case) unquoted() bool {
 	from, to, syntax := c.entry.Arity-1, len(c.args), c.entry.Syntax
 	switch {
+	case to < c.entry.Arity || to < -c.entry.Arity: // too few arguments, not too many
+		return false
 	case c.entry.Name == "set":
 		for from, to = 2, 3; to < len(c.args) && !isSetOption(c.args[to]); {
 			to++
