@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	sorting "github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -134,8 +135,8 @@ func entries(lines []string, stride int) (values, marks []string) {
 			values[len(values)-1] += "\n" + value
 		}
 	}
-	slices.Sort(values)
-	slices.Sort(marks)
+	sorting.Ascending(values)
+	sorting.Ascending(marks)
 	return values, marks
 }
 

@@ -117,8 +117,7 @@ func TestTheBrowsersEnginesStaySmall(t *testing.T) {
 		"core": append(never, "fmt", "os", "time", "reflect", "regexp", "encoding/json", "math/big", "net", "github.com/yuin/gopher-lua"),
 	} {
 		walk(load(t, packages.NeedDeps, tags, "./wasm/engine")[0], func(name, chain string) {
-			// The hash behind DIGEST needs only encoding/binary's byte orders, so the linker drops nearly all of reflect.
-			if slices.Contains(banned, name) && !strings.HasSuffix(chain, "xxh3 → encoding/binary → reflect") {
+			if slices.Contains(banned, name) {
 				t.Errorf("with the tags %q: %s", tags, chain)
 			}
 		})

@@ -9,18 +9,40 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const scratchDir = ".tools/build"
+
+const enginePath = "github.com/kvplay/kvplay/engine"
+
+// hotPackages are on the path of every command, or of every element of a large one.
+var hotPackages = []string{
+	"internal/...", "runtime/...", "math", "math/bits", "math/rand/v2", "strings", "strconv", "unicode/utf8", "cmp", "slices",
+	"sync/...", "iter", "crypto/sha1", "github.com/yuin/gopher-lua",
+	enginePath, enginePath + "/console", enginePath + "/console/wire", enginePath + "/resp", enginePath + "/transcript",
+	enginePath + "/internal/call", enginePath + "/internal/codec", enginePath + "/internal/ds/...", enginePath + "/internal/glob",
+	enginePath + "/internal/keyspace", enginePath + "/internal/lua", enginePath + "/internal/num", enginePath + "/internal/word",
+	enginePath + "/internal/commands/debug", enginePath + "/internal/commands/keys", enginePath + "/internal/commands/strs",
+}
+
+// compilerFlags turn inlining off outside hotPackages, as it swells the download. The last flag that matches a package wins.
+func compilerFlags() []string {
+	flags := []string{"-gcflags=all=-l"}
+	for _, pattern := range hotPackages {
+		flags = append(flags, "-gcflags="+pattern+"=")
+	}
+	return flags
+}
 
 // addEngines compiles the core engine, which answers first, and the full one,
 // which is fetched when a command needs it.
 func (s *site) addEngines() error {
 	for _, engine := range []struct{ name, tags string }{{"core.wasm", "core"}, {"full.wasm", ""}} {
 		out := filepath.Join(scratchDir, engine.name)
-		compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
-			"-tags="+engine.tags, "-o", out, "./wasm/engine")
+		compile := exec.Command("go", slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid="},
+			compilerFlags(), []string{"-tags=" + engine.tags, "-o", out, "./wasm/engine"})...)
 		compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 		if _, err := output(compile); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -29,7 +30,7 @@ func Keys(e *engine.Engine, limit int) (count int, lines []string) {
 			item := db.At(position)
 			lines = append(lines, prefix+transcript.Quote(item.Key())+"  "+item.Type().String())
 		}
-		slices.Sort(lines[first:])
+		order.Ascending(lines[first:])
 	}
 	return count, lines
 }

@@ -84,7 +84,7 @@ func group(table *call.Table, name string) session.Entry {
 	}
 	switch {
 	case name == "":
-		order.Window(groups, 0, len(groups), strings.Compare)
+		order.Ascending(groups)
 		return notice("manual", strings.Join(slices.Compact(groups), "\n"))
 	case members == nil:
 		return notice("no-help", unknown)
@@ -97,6 +97,6 @@ func list(entries []*call.Entry) string {
 	for i, entry := range entries {
 		lines[i] = entry.Title() + "\n  " + entry.Summary
 	}
-	order.Window(lines, 0, len(lines), strings.Compare)
+	order.Ascending(lines)
 	return strings.Join(lines, "\n")
 }

@@ -5,11 +5,11 @@ package inspect
 // they pile up, as under DEBUG POPULATE, it forgets the index and stops listening.
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 )
 
 const maxNotes = 1000
@@ -102,7 +102,7 @@ func sortedKeys(db *keyspace.DB) []string {
 	for i := range keys {
 		keys[i] = db.At(i).Key()
 	}
-	slices.SortFunc(keys, compare)
+	order.Stable(keys, compare)
 	return keys
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -21,7 +22,7 @@ func faults(patterns []*pattern) (found []note) {
 	for _, p := range patterns {
 		found = append(found, p.faults()...)
 		words := wordsOf(p.name)
-		slices.Sort(words)
+		order.Ascending(words)
 		first := byWords[strings.Join(words, ":")]
 		id := ""
 		switch own := separatorOf(p.name); {

@@ -11,6 +11,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/footprint"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 )
 
 const (
@@ -143,7 +144,7 @@ func (b *branch) median() int {
 	for i, child := range b.children {
 		sizes[i] = child.keys
 	}
-	slices.Sort(sizes)
+	order.Ascending(sizes)
 	return sizes[len(sizes)/2]
 }
 

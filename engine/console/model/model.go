@@ -5,12 +5,12 @@ package model
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -73,7 +73,7 @@ func (m *Modeller) stampOf(db *keyspace.DB) (stamp string) {
 
 func survey(stamp string, db *keyspace.DB) resp.Reply {
 	patterns, keys := infer(db), 0
-	slices.SortFunc(patterns, func(a, b *pattern) int { return cmp.Or(b.keys-a.keys, cmp.Compare(a.name, b.name)) })
+	order.Stable(patterns, func(a, b *pattern) int { return cmp.Or(b.keys-a.keys, cmp.Compare(a.name, b.name)) })
 	for _, p := range patterns {
 		keys += p.keys
 	}

@@ -51,22 +51,27 @@ type thread struct {
 
 func (vm *VM) newThread(frames, growBy int) thread {
 	const registersPerFrame = 50
-	state := gopher.NewState(gopher.Options{
-		SkipOpenLibs: true, CallStackSize: frames,
-		RegistrySize: 128, RegistryGrowStep: growBy, RegistryMaxSize: frames * registersPerFrame,
-	})
+	// NewState would link gopher-lua's parser and libraries into the download, though they are never opened.
+	parent := gopher.LState{G: &gopher.Global{}, Options: gopher.Options{
+		CallStackSize: frames, RegistrySize: 128, RegistryGrowStep: growBy, RegistryMaxSize: frames * registersPerFrame,
+	}}
+	state, _ := parent.NewThread()
+	*(*map[int]Value)(privateField(state.G, "builtinMts").Addr().UnsafePointer()) = map[int]Value{}
 	state.SetContext(meter{vm: vm})
 	state.Panic = vm.reword
-	fields := reflect.ValueOf(state).Elem()
-	private := func(name string) unsafe.Pointer { return fields.FieldByName(name).Addr().UnsafePointer() }
+	private := func(name string) unsafe.Pointer { return privateField(state, name).Addr().UnsafePointer() }
 	*(*bool)(private("hasErrorFunc")) = true // or an error closes the upvalues of every frame
 	return thread{
 		LState:    state,
 		frame:     (**frame)(private("currentFrame")),
 		registers: *(**registers)(private("reg")),
 		open:      (**openUpvalue)(private("uvcache")),
-		calls:     reflect.NewAt(fields.FieldByName("stack").Type(), private("stack")).Elem().Interface().(callStack),
+		calls:     reflect.NewAt(privateField(state, "stack").Type(), private("stack")).Elem().Interface().(callStack),
 	}
+}
+
+func privateField(of any, name string) reflect.Value {
+	return reflect.ValueOf(of).Elem().FieldByName(name)
 }
 
 // mark is a depth of the stack to come back to.

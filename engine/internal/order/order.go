@@ -22,16 +22,41 @@ func Window[T any](items []T, from, to int, compare func(a, b T) int) {
 	sorter[T](compare).sort(items, from, to, maxDepth)
 }
 
-// Stable sorts and keeps the order of ties. It is quicker than slices.SortStableFunc, which saves memory instead.
+// Stable sorts and keeps the order of ties. The engine uses it in place of package
+// slices' sorts, which add 20 KB of WASM for each type of element.
 func Stable[T any](items []T, compare func(a, b T) int) {
-	before, places := slices.Clone(items), make([]int, len(items))
-	for i := range places {
-		places[i] = i
-	}
-	slices.SortFunc(places, func(a, b int) int { return cmp.Or(compare(before[a], before[b]), a-b) })
-	for i, place := range places {
+	before := slices.Clone(items)
+	for i, place := range sortedPlaces(len(items), func(a, b int32) bool { return compare(before[a], before[b]) < 0 }) {
 		items[i] = before[place]
 	}
+}
+
+// Ascending is Stable for strings and numbers.
+func Ascending[T cmp.Ordered](items []T) { Stable(items, cmp.Compare[T]) }
+
+// sortedPlaces merges ever longer runs of the numbers below n.
+func sortedPlaces(n int, less func(a, b int32) bool) []int32 {
+	places, merged := make([]int32, n), make([]int32, n)
+	for i := range places {
+		places[i] = int32(i)
+	}
+	for run := 1; run < n; run *= 2 {
+		for start := 0; start < n; start += 2 * run {
+			middle, end := min(start+run, n), min(start+2*run, n)
+			left, right := start, middle
+			for i := start; i < end; i++ {
+				if left == middle || right < end && less(places[right], places[left]) {
+					merged[i] = places[right]
+					right++
+				} else {
+					merged[i] = places[left]
+					left++
+				}
+			}
+		}
+		places, merged = merged, places
+	}
+	return places
 }
 
 type sorter[T any] func(a, b T) int
@@ -40,7 +65,7 @@ func (compare sorter[T]) sort(items []T, from, to, depth int) {
 	switch n := len(items); {
 	case to <= 0 || from >= n:
 	case n < 7 || depth == 0:
-		slices.SortStableFunc(items, compare)
+		Stable(items, compare)
 	default:
 		lower, higher := compare.partition(items)
 		compare.sort(items[:lower], from, to, depth-1)

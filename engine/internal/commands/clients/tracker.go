@@ -12,6 +12,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -162,7 +163,7 @@ func (t *tracker) settled() {
 func (t *tracker) broadcast() {
 	// Of the changes to one key, the last is kept.
 	slices.Reverse(t.changes)
-	slices.SortStableFunc(t.changes, func(a, b keyChange) int { return strings.Compare(a.key, b.key) })
+	order.Stable(t.changes, func(a, b keyChange) int { return strings.Compare(a.key, b.key) })
 	changes := slices.CompactFunc(t.changes, func(a, b keyChange) bool { return a.key == b.key })
 	t.changes = nil
 	for _, client := range t.server.Clients {
@@ -237,7 +238,7 @@ func (t *tracker) countPrefixes() int64 {
 			prefixes = append(prefixes, s.prefixes...)
 		}
 	}
-	slices.Sort(prefixes)
+	order.Ascending(prefixes)
 	return int64(len(slices.Compact(prefixes)))
 }
 

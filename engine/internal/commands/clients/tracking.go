@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -54,7 +55,7 @@ func tracking(c *call.Call) resp.Reply {
 	if current != nil {
 		next.prefixes = append(next.prefixes, current.prefixes...)
 	}
-	slices.Sort(next.prefixes)
+	order.Ascending(next.prefixes)
 	next.prefixes = slices.Compact(next.prefixes)
 	t.subscribe(c.Client, next)
 	return resp.OK

@@ -3,12 +3,12 @@ package info
 // The sections with a line for each command or error.
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/internal/order"
 )
 
 func commandStats(r *report) {
@@ -36,7 +36,7 @@ func errorStats(r *report) {
 	for position := range codes {
 		codes[position] = r.Stats.Errors.At(position).Key
 	}
-	slices.Sort(codes)
+	order.Ascending(codes)
 	for _, code := range codes {
 		r.text("errorstat_"+unsafeInName.Replace(code), "count="+num.Format(r.Stats.Errors.Get(code).Value))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 )
 
 const poolSize = 16
@@ -86,7 +87,7 @@ func (e *evictor) choose(p policy) (victim candidate, ok bool) {
 		e.pool = nil
 		return victim, false
 	}
-	slices.SortStableFunc(kept, func(a, b candidate) int { return cmp.Compare(a.worth, b.worth) })
+	order.Stable(kept, func(a, b candidate) int { return cmp.Compare(a.worth, b.worth) })
 	victim = kept[0]
 	e.pool = slices.Delete(kept[:min(len(kept), poolSize+1)], 0, 1)
 	return victim, true

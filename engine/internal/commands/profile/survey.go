@@ -11,6 +11,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -90,7 +91,7 @@ func (s *survey) top(metric int, n int64) []keyCost {
 		e := s.keys.At(position)
 		all[position] = keyCost{e.Key, e.Value}
 	}
-	slices.SortFunc(all, func(a, b keyCost) int {
+	order.Stable(all, func(a, b keyCost) int {
 		return cmp.Or(cmp.Compare(b.cost[metric], a.cost[metric]), strings.Compare(a.key, b.key))
 	})
 	return all[:min(int64(len(all)), n)]

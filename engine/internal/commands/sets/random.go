@@ -3,11 +3,10 @@ package sets
 // The commands that choose members by chance. Every member is as likely as any other.
 
 import (
-	"slices"
-
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -85,7 +84,7 @@ func spop(c *call.Call) resp.Reply {
 // to a new set, which may have a smaller encoding.
 func popSome(c *call.Call, s *set.Set, count int) []resp.Reply {
 	picks, _ := c.Sample(s, int64(count)) // only a negative count can fail
-	slices.Sort(picks)
+	order.Ascending(picks)
 	members := make([]resp.Reply, count)
 	for i := count - 1; i >= 0; i-- {
 		members[i] = resp.Bulk(s.Take(picks[i]))

@@ -9,6 +9,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -26,7 +27,7 @@ func fingerprint(pairs []string) string {
 	for pair := range slices.Chunk(pairs, 2) {
 		parts = append(parts, num.Format(len(pair[0]))+" "+num.Format(len(pair[1]))+" "+pair[0]+pair[1])
 	}
-	slices.Sort(parts)
+	order.Ascending(parts)
 	digest := fnv.New128a()
 	digest.Write([]byte(strings.Join(parts, "")))
 	return string(digest.Sum(nil))

@@ -1,10 +1,6 @@
 package strs
 
 import (
-	"strconv"
-
-	"github.com/zeebo/xxh3"
-
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
@@ -32,9 +28,14 @@ func (o *options) allows(old keyspace.Item) (bool, error) {
 	return call.Is(o.operand, digestOf(old.View())) == o.has(optIfDigestEq), nil
 }
 
-func digestOf(value string) string {
-	hex := strconv.FormatUint(xxh3.HashString(value), 16)
-	return "0000000000000000"[len(hex):] + hex
+// namesDigest reports whether SET or DELEX may have a condition on a digest.
+func namesDigest(args []string) bool {
+	for i := 2; i+1 < len(args); i++ {
+		if call.Is(args[i], "IFDEQ") || call.Is(args[i], "IFDNE") {
+			return true
+		}
+	}
+	return false
 }
 
 func digest(c *call.Call) resp.Reply {
@@ -74,3 +75,5 @@ func delex(c *call.Call) resp.Reply {
 	}
 	return resp.Flag(allowed && c.DB.Delete(key))
 }
+
+func always([]string) bool { return true }

@@ -5,7 +5,6 @@ package zsets
 
 import (
 	"math"
-	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
@@ -13,6 +12,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/ds/zset"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
+	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -114,16 +114,7 @@ func (m *combination) parseOption(option string, args []string, options allowed)
 }
 
 func (m *combination) smallestFirst() {
-	order := make([]int, len(m.inputs))
-	for i := range order {
-		order[i] = m.inputs[i].len()*len(order) + i
-	}
-	slices.Sort(order)
-	sorted := make([]input, len(order))
-	for i, place := range order {
-		sorted[i] = m.inputs[place%len(order)]
-	}
-	m.inputs = sorted
+	order.Stable(m.inputs, func(a, b input) int { return a.len() - b.len() })
 }
 
 func (m *combination) weigh(in *input, score float64) float64 {
