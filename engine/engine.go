@@ -34,6 +34,9 @@ type Options struct {
 	// Coarse says that Stopwatch is too coarse and too dear to time a command that
 	// takes constant time, unless SLOWLOG is set to catch even those.
 	Coarse bool
+	// KeepGoroutine leaves one idle goroutine in the process, for good, which makes short scripts
+	// much quicker. Leave it off under testing/synctest, or to call from a locked OS thread.
+	KeepGoroutine bool
 }
 
 // ConnID names a connection. It is what CLIENT ID returns.
@@ -199,7 +202,6 @@ func (e *Engine) drop(client *call.Client) (dropped bool) {
 		return false
 	}
 	if id, ok := e.Poised(); ok && id == ConnID(client.ID) {
-		e.script.stop()
 		e.script = nil
 	}
 	if e.isRunning(client) {

@@ -144,3 +144,21 @@ func TestRestoreNamesWhatIsWrong(t *testing.T) {
 		t.Errorf("a newer snapshot gave %v", err)
 	}
 }
+
+func TestEnginesShareAKeptGoroutineBetweenScripts(t *testing.T) {
+	options := engine.Options{KeepGoroutine: true}
+	slow, quick := engine.New(options), engine.New(options)
+	slowConn, quickConn := slow.Connect(""), quick.Connect("")
+	for range 3 {
+		outputs := slow.Exec(slowConn, "EVAL", "for i = 1, 1e6 do end return 1", "0")
+		for slow.Busy() {
+			if got := quick.Exec(quickConn, "EVAL", "return 2", "0"); len(got) != 1 || got[0].Reply.Int() != 2 {
+				t.Fatalf("the short script gave %v", got)
+			}
+			outputs = slow.Resume()
+		}
+		if len(outputs) != 1 || outputs[0].Reply.Int() != 1 {
+			t.Fatalf("the long script gave %v", outputs)
+		}
+	}
+}

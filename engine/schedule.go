@@ -79,13 +79,7 @@ func (e *Engine) settle() []Output {
 // wake serves the clients blocked on keys that have changed, first come, first served.
 func (e *Engine) wake() {
 	for e.script == nil && len(e.waiting.ready) > 0 {
-		key, clients := e.waiting.popReady()
-		db := &e.server.DBs[key.db]
-		for _, client := range clients {
-			if wait := client.Blocked; wait != nil && (wait.AnyType || db.Peek(key.name).Type() == wait.Type) {
-				e.retry(client)
-			}
-		}
+		e.waiting.serveReady(e.retry)
 	}
 }
 

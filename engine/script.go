@@ -10,17 +10,47 @@ package engine
 
 import (
 	"iter"
+	"sync/atomic"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 )
 
 type script struct {
-	client  *call.Client
-	started int64
-	busy    error // the answer to other clients once it is slow
-	next    func() (struct{}, bool)
-	stop    func()
-	yield   func(struct{}) bool // nil until its first slice
+	client     *call.Client
+	started    int64
+	busy       error // the answer to other clients once it is slow
+	run        func()
+	*coroutine // nil until its first slice
+}
+
+// A coroutine runs one job after another, since starting it and growing its
+// stack take longer than a short script does.
+type coroutine struct {
+	job   func()
+	next  func() (ended, _ bool)
+	stop  func()
+	yield func(ended bool) bool
+}
+
+// spare is an idle coroutine. It holds nothing of any engine, so it keeps none alive.
+var spare atomic.Pointer[coroutine]
+
+func (e *Engine) takeCoroutine() *coroutine {
+	if e.options.KeepGoroutine {
+		if co := spare.Swap(nil); co != nil {
+			return co
+		}
+	}
+	co := &coroutine{}
+	co.next, co.stop = iter.Pull(func(yield func(bool) bool) {
+		for co.yield = yield; ; {
+			co.job()
+			if co.job = nil; !yield(true) {
+				return
+			}
+		}
+	})
+	return co
 }
 
 // Busy reports whether a script is paused between two slices. Call Resume until it is not.
@@ -28,7 +58,7 @@ func (e *Engine) Busy() bool { return e.script != nil }
 
 // Poised returns the connection whose script is yet to take its first slice. Closing it drops the script.
 func (e *Engine) Poised() (id ConnID, ok bool) {
-	if e.script == nil || e.script.yield != nil {
+	if e.script == nil || e.script.coroutine != nil {
 		return 0, false
 	}
 	return ConnID(e.script.client.ID), true
@@ -45,33 +75,35 @@ func (e *Engine) Resume() []Output {
 
 func (e *Engine) startScript(client *call.Client, entry *call.Entry, args []string) {
 	args = append([]string(nil), args...) // the caller may reuse its slice while the script is paused
-	s := &script{client: client, started: e.server.Clock}
-	s.next, s.stop = iter.Pull(func(yield func(struct{}) bool) {
-		s.yield = yield
-		e.run(client, entry, args)
-	})
-	e.script = s
+	e.script = &script{client: client, started: e.server.Clock, run: func() { e.run(client, entry, args) }}
 }
 
 func (e *Engine) stepScript() {
 	s := e.script
-	if _, paused := s.next(); !paused {
-		e.script = nil
-		if s.client.Is(call.Closing) {
-			e.server.Disconnect(s.client)
-		}
+	if s.coroutine == nil {
+		s.coroutine = e.takeCoroutine()
+		s.job = s.run
+	}
+	if ended, _ := s.next(); !ended {
+		return
+	}
+	if e.script = nil; !e.options.KeepGoroutine || !spare.CompareAndSwap(nil, s.coroutine) {
+		s.stop()
+	}
+	if s.client.Is(call.Closing) {
+		e.server.Disconnect(s.client)
 	}
 }
 
 func (h host) Yield(busy error) {
 	own := h.turn
 	h.turn, h.script.busy = turn{}, busy
-	h.script.yield(struct{}{})
+	h.script.yield(false)
 	h.turn = own
 }
 
 func (e *Engine) scriptIsSlow() bool {
-	return e.script.yield != nil && e.server.Clock-e.script.started >= e.server.Config.BusyReplyThreshold
+	return e.script.coroutine != nil && e.server.Clock-e.script.started >= e.server.Config.BusyReplyThreshold
 }
 
 func (e *Engine) isRunning(client *call.Client) bool {

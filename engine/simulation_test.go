@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"math/bits"
 	"strings"
 	"testing"
 
@@ -89,13 +90,22 @@ func (s *simulation) checkKeys(after event) {
 	var used int64
 	for i := range s.Server().DBs {
 		db := &s.Server().DBs[i]
+		var sizes keyspace.Sizes
 		for position := range db.Len() {
 			it := db.At(position)
 			used += it.Bytes()
 			v := it.Value()
+			if v != nil {
+				sizes[v.Type()][bits.Len(uint(v.Len()))]++
+			} else {
+				sizes[ds.String][bits.Len(uint(len(it.View())))]++
+			}
 			if v != nil && (v.Len() == 0 && v.Type() != ds.Stream || it.Bytes() != keyspace.KeyOverhead+int64(len(it.Key()))+v.Bytes()) {
 				s.t.Fatalf("after %q, key %q is empty or was changed without the hook", after.args, it.Key())
 			}
+		}
+		if db.Len() > 0 && sizes != *db.Sizes() {
+			s.t.Fatalf("after %q, the sizes that INFO counts are out of date", after.args)
 		}
 	}
 	if used != s.Server().Used() {

@@ -191,7 +191,7 @@ func (e *Engine) saveClients(w *codec.Writer) {
 		w.Int(client.ID)
 	}
 	w.Count(len(e.waiting.clients))
-	for _, client := range e.waiting.clients {
+	for _, client := range e.waiting.inOrder() {
 		wait := client.Blocked
 		w.Int(client.ID)
 		w.Strings(wait.Retry)

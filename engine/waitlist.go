@@ -1,20 +1,24 @@
 package engine
 
 import (
-	"slices"
+	"strconv"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/deadline"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
+	"github.com/kvplay/kvplay/engine/internal/order"
 )
 
 // waitList holds the blocked clients. It observes the keyspace while there are
 // any, and notes the keys whose waiters may now have something to take.
 type waitList struct {
-	space   *keyspace.Space
-	clients []*call.Client // in the order they blocked
-	queues  map[waitKey]*waitQueue
-	ready   []waitKey
+	space             *keyspace.Space
+	clients           map[string]*call.Client // by Wait.Ticket
+	tickets           uint64
+	timeouts, retries deadline.Queue // of tickets
+	queues            map[waitKey]*waitQueue
+	ready             []waitKey
 }
 
 type waitKey struct {
@@ -25,25 +29,29 @@ type waitKey struct {
 type waitQueue struct {
 	clients []*call.Client
 	ready   bool
+	anyType bool     // one of them wakes whatever the key holds, or once did
 	value   ds.Value // the collection that the clients last saw under the key, if any
 }
 
 // add parks a client. One that was woken in vain keeps its place and its deadline.
 func (l *waitList) add(client *call.Client, wait *call.Wait, args []string) {
 	if client.Blocked != nil {
-		client.Blocked.RetryAt = wait.RetryAt
+		l.retryAt(client.Blocked, wait.RetryAt)
 		return
 	}
 	if wait.Retry != nil {
 		args = wait.Retry
 	}
 	wait.Retry, wait.Keys = call.Clone(args), call.Clone(wait.Keys)
-	client.Blocked = wait
-	l.clients = append(l.clients, client)
-	l.space.Observe(l, true)
 	if l.queues == nil {
-		l.queues = map[waitKey]*waitQueue{}
+		l.queues, l.clients = map[waitKey]*waitQueue{}, map[string]*call.Client{}
 	}
+	l.tickets++
+	wait.Ticket = strconv.FormatUint(1<<63+l.tickets, 16)
+	client.Blocked, l.clients[wait.Ticket] = wait, client
+	l.timeouts.Set(wait.Ticket, wait.Deadline)
+	l.retryAt(wait, wait.RetryAt)
+	l.space.Observe(l, true)
 	for _, name := range wait.Keys {
 		key := waitKey{client.DB, name}
 		queue := l.queues[key]
@@ -53,6 +61,7 @@ func (l *waitList) add(client *call.Client, wait *call.Wait, args []string) {
 		}
 		if n := len(queue.clients); n == 0 || queue.clients[n-1] != client {
 			queue.clients = append(queue.clients, client)
+			queue.anyType = queue.anyType || wait.AnyType
 		}
 	}
 }
@@ -69,52 +78,85 @@ func (l *waitList) remove(client *call.Client) {
 			}
 		}
 	}
+	ticket := client.Blocked.Ticket
 	client.Blocked = nil
-	l.clients = call.Without(l.clients, client)
+	delete(l.clients, ticket)
+	l.timeouts.Remove(ticket)
+	l.retries.Remove(ticket)
 	l.space.Observe(l, len(l.clients) > 0)
 }
 
-// popReady returns the key that changed first, and the clients that wait on it.
-func (l *waitList) popReady() (waitKey, []*call.Client) {
+func (l *waitList) retryAt(wait *call.Wait, at int64) {
+	if wait.RetryAt = at; at == 0 {
+		l.retries.Remove(wait.Ticket)
+	} else {
+		l.retries.Set(wait.Ticket, at)
+	}
+}
+
+// inOrder returns the clients in the order they blocked.
+func (l *waitList) inOrder() []*call.Client {
+	tickets, clients := make([]string, len(l.clients)), make([]*call.Client, len(l.clients))
+	for i := range tickets {
+		tickets[i], _ = l.timeouts.At(i)
+	}
+	order.Ascending(tickets)
+	for i, ticket := range tickets {
+		clients[i] = l.clients[ticket]
+	}
+	return clients
+}
+
+// serveReady takes the key that changed first, and retries each client for which it holds something.
+func (l *waitList) serveReady(retry func(*call.Client)) {
 	key := l.ready[0]
 	l.ready = l.ready[1:]
 	queue := l.queues[key]
 	if queue == nil {
-		return key, nil
+		return
 	}
 	queue.ready, queue.value = false, l.valueOf(key)
-	return key, slices.Clone(queue.clients)
+	for i := 0; i < len(queue.clients); {
+		client, holds := queue.clients[i], l.space.DBs[key.db].Peek(key.name).Type()
+		if holds == ds.None && !queue.anyType {
+			return
+		}
+		if client.Blocked.AnyType || client.Blocked.Type == holds {
+			retry(client)
+		}
+		if client.Blocked != nil { // or else it has left the queue
+			i++
+		}
+	}
 }
 
 func (l *waitList) nextTimeout() int64 {
 	next := int64(keyspace.Never)
-	for _, client := range l.clients {
-		next = min(next, client.Blocked.Deadline)
-		if at := client.Blocked.RetryAt; at != 0 {
-			next = min(next, at)
-		}
+	if _, at, ok := l.timeouts.First(); ok {
+		next = at
+	}
+	if _, at, ok := l.retries.First(); ok {
+		next = min(next, at)
 	}
 	return next
 }
 
 // retryDue readies the keys of the clients that asked to run again by now.
 func (l *waitList) retryDue(now int64) {
-	for _, client := range l.clients {
-		if wait := client.Blocked; wait.RetryAt != 0 && wait.RetryAt <= now {
-			wait.RetryAt = 0
-			for _, name := range wait.Keys {
-				l.wake(waitKey{client.DB, name})
-			}
+	for client := l.due(&l.retries, now); client != nil; client = l.due(&l.retries, now) {
+		l.retryAt(client.Blocked, 0)
+		for _, name := range client.Blocked.Keys {
+			l.wake(waitKey{client.DB, name})
 		}
 	}
 }
 
 // timedOut returns the first client whose deadline has come, or nil.
-func (l *waitList) timedOut(now int64) *call.Client {
-	for _, client := range l.clients {
-		if client.Blocked.Deadline <= now {
-			return client
-		}
+func (l *waitList) timedOut(now int64) *call.Client { return l.due(&l.timeouts, now) }
+
+func (l *waitList) due(times *deadline.Queue, now int64) *call.Client {
+	if ticket, at, ok := times.First(); ok && at <= now {
+		return l.clients[ticket]
 	}
 	return nil
 }
@@ -154,7 +196,7 @@ func (l *waitList) Swapped(a, b *keyspace.DB) {
 }
 
 func (l *waitList) replaced(db *keyspace.DB) {
-	for _, client := range l.clients {
+	for _, client := range l.inOrder() {
 		if client.DB == db.Index {
 			for _, name := range client.Blocked.Keys {
 				l.wake(waitKey{db.Index, name})

@@ -5,6 +5,7 @@ package console
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/kvplay/kvplay/engine"
@@ -29,6 +30,7 @@ func (c *Console) newMachine() *machine {
 	m := &machine{watched: c.options.Record, clock: c.options.Clock, last: c.micros()}
 	m.options = engine.Options{
 		Seed: c.options.Seed, Now: c.options.Now, MemoryLimit: c.options.MemoryLimit, Stopwatch: m.stopwatch, Coarse: true,
+		KeepGoroutine: runtime.GOARCH == "wasm",
 	}
 	return m
 }

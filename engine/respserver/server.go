@@ -29,6 +29,8 @@ type Options struct {
 	// StoppedAt stops the clock at that time, so that only Advance moves it.
 	// By default the clock is the machine's.
 	StoppedAt time.Time
+
+	KeepGoroutine bool // see engine.Options
 }
 
 // Server is one Redis. Its methods are safe for concurrent use.
@@ -49,7 +51,7 @@ func New(options Options) *Server {
 	s := &Server{stopped: !options.StoppedAt.IsZero(), alarm: make(chan struct{}, 1), conns: map[engine.ConnID]*conn{}}
 	s.progress.L = &s.mu
 	started := time.Now()
-	setup := engine.Options{Seed: options.Seed, MemoryLimit: options.MemoryLimit, Now: options.StoppedAt.UnixMilli()}
+	setup := engine.Options{Seed: options.Seed, MemoryLimit: options.MemoryLimit, Now: options.StoppedAt.UnixMilli(), KeepGoroutine: options.KeepGoroutine}
 	if !s.stopped {
 		setup.Now = started.UnixMilli()
 		setup.Stopwatch = func() int64 { return time.Since(started).Microseconds() }

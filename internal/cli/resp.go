@@ -31,7 +31,7 @@ var Resp = Command{
 				return err
 			}
 			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "url", "redis://"+listener.Addr().String())
-			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: *memory << 20}).Serve(ctx, listener)
+			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: *memory << 20, KeepGoroutine: true}).Serve(ctx, listener)
 		}
 	},
 }

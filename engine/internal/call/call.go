@@ -69,6 +69,7 @@ type Wait struct {
 	RetryAt  int64      // when to run again even if no key has changed, or 0
 	Timeout  resp.Reply // the answer at the deadline
 	Retry    []string   // the arguments to run again with; nil means the same
+	Ticket   string     // given by the engine; tickets sort in the order that clients blocked
 }
 
 // CanBlock is false inside MULTI and scripts.

@@ -67,7 +67,11 @@ func (c *Client) Set(flags ClientFlags, on bool) {
 
 // Without removes a client from a list, in place and keeping its order.
 func Without(clients []*Client, client *Client) []*Client {
-	if i := slices.Index(clients, client); i >= 0 {
+	switch i := slices.Index(clients, client); {
+	case i == 0: // a queue's usual case, which need not move the rest
+		clients[0] = nil
+		return clients[1:]
+	case i > 0:
 		return slices.Delete(clients, i, i+1)
 	}
 	return clients

@@ -42,7 +42,7 @@ func (db *DB) ChangedFields(key, event string, changes int, fields []string) {
 	if db.space.Settings.Notify != 0 && event != "" {
 		db.NotifyFields(classOf(event, Item{e}.Type()), event, key, fields)
 	}
-	if v := e.Value.value(); v != nil && v.Len() == 0 && v.Type() != ds.Stream && v.Type() != ds.String {
+	if v := e.Value.value(); v != nil && e.Value.box().length == 0 && v.Type() != ds.Stream && v.Type() != ds.String {
 		db.drop(e)
 		db.Notify(Generic, "del", key)
 	}
@@ -54,10 +54,17 @@ func (db *DB) Resized(key string) Item {
 	e := db.entry(key)
 	db.note(e, keyEdited)
 	if r := &e.Value; r.form == formValue {
-		bytes := r.value().Bytes()
+		box := r.box()
+		bytes, length := box.Bytes(), box.Len()
 		db.charge(bytes - r.n)
-		r.n = bytes
-		if r.value().Type() == ds.Hash {
+		if r.n = bytes; db.sizes == nil {
+			box.length = length
+		} else {
+			db.sizes.add(e, -1)
+			box.length = length
+			db.sizes.add(e, 1)
+		}
+		if box.Type() == ds.Hash {
 			db.scheduleFields(e)
 		}
 	}

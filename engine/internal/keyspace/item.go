@@ -41,7 +41,15 @@ func textPayload(s string) payload {
 	return payload{unsafe.Pointer(unsafe.StringData(s)), int64(len(s))}
 }
 
-func valuePayload(v ds.Value) payload { return payload{data: unsafe.Pointer(&v)} }
+// A box holds a value, and the length that it had when it was last accounted for.
+type box struct {
+	ds.Value
+	length int
+}
+
+func valuePayload(v ds.Value) payload { return payload{data: unsafe.Pointer(&box{v, v.Len()})} }
+
+func (p payload) box() *box { return (*box)(p.data) }
 
 func (p payload) text() string { return unsafe.String((*byte)(p.data), p.n) }
 
@@ -50,7 +58,7 @@ func (r *record) value() ds.Value {
 	if r.form != formValue {
 		return nil
 	}
-	return *(*ds.Value)(r.data)
+	return r.box().Value
 }
 
 type entry = dict.Entry[record]

@@ -107,7 +107,7 @@ func (db *DB) patchKey(r *codec.Reader, e *entry, last *previous, loaders *Loade
 		if !volatile {
 			db.dropDeadline(e)
 		}
-		db.charge(-Item{e}.Bytes())
+		db.account(e, -1)
 		db.settle(r, e, saved)
 	}
 	if volatile && r.Err() == nil {

@@ -84,7 +84,11 @@ func (last *previous) load(r *codec.Reader, loaders *Loaders) (string, record) {
 		last.n += r.Int()
 		saved.n = last.n
 	case formValue:
-		saved.payload = valuePayload(loadValue(r, loaders))
+		if value := loadValue(r, loaders); r.Err() == nil {
+			saved.payload = valuePayload(value)
+		} else {
+			saved.form = formInt
+		}
 	default:
 		saved.payload = textPayload(r.Delta(&last.text))
 	}
@@ -102,7 +106,7 @@ func (db *DB) addKey(r *codec.Reader, key string, saved record) {
 // settle gives an entry the record that was read for it.
 func (db *DB) settle(r *codec.Reader, e *entry, saved record) {
 	e.Value = saved
-	db.charge(Item{e}.Bytes())
+	db.account(e, 1)
 	db.Resized(e.Key)
 	db.space.requireRoom(r, 0)
 }

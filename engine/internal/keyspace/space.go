@@ -71,6 +71,7 @@ type contents struct {
 	deadlines      deadline.Queue
 	fieldDeadlines deadline.Queue // for each hash, its earliest
 	used           int64
+	sizes          *Sizes // nil until INFO asks
 	recent         lookup
 }
 

@@ -51,8 +51,8 @@ func (db *DB) PutText(key, value string, mode Mode) {
 
 // PutInt stores an integer.
 func (db *DB) PutInt(key string, n int64, mode Mode) {
-	if e := db.entry(key); mode == Update && e != nil && e.Value.form == formInt && !db.isDue(e) {
-		e.Value.n = n // a counter keeps its size, and Changed notes the edit
+	if e := db.entry(key); mode == Update && e != nil && e.Value.form == formInt && db.sizes == nil && !db.isDue(e) {
+		e.Value.n = n // a counter takes the same bytes, and Changed notes the edit
 		return
 	}
 	db.store(key, payload{n: n}, formInt, mode)
@@ -85,7 +85,7 @@ func (db *DB) store(key string, p payload, f form, mode Mode) {
 		db.dropDeadline(e)
 	}
 	db.dropFieldDeadline(e)
-	db.charge(-old.Bytes())
+	db.account(e, -1)
 	db.install(e, own(e, p, f, false), f)
 	if mode != Update {
 		db.Overwritten(key, oldType)
@@ -120,7 +120,7 @@ func (db *DB) install(e *entry, p payload, f form) {
 		f = formRaw
 	}
 	e.Value.payload, e.Value.form = p, f
-	db.charge(Item{e}.Bytes())
+	db.account(e, 1)
 }
 
 // Overwritten raises the events for a key that has replaced one of oldType, if there was one.
@@ -162,7 +162,7 @@ func (db *DB) drop(e *entry) {
 	db.note(e, keyEdited)
 	db.dropDeadline(e)
 	db.dropFieldDeadline(e)
-	db.charge(-Item{e}.Bytes())
+	db.account(e, -1)
 	db.keys.DeleteAt(db.recent.position)
 	db.recent.entry = nil
 	db.Signal(key)
@@ -194,6 +194,14 @@ func (db *DB) adopt(key string, r record, at int64, volatile bool) {
 	db.store(key, r.payload, r.form, Replace)
 	if volatile {
 		db.SetDeadline(key, at)
+	}
+}
+
+// account adds a key to the totals, or with a sign of -1, takes it out of them.
+func (db *DB) account(e *entry, sign int) {
+	db.charge(Item{e}.Bytes() * int64(sign))
+	if db.sizes != nil {
+		db.sizes.add(e, sign)
 	}
 }
 

@@ -3,7 +3,6 @@ package info
 // The sections with lines for each database.
 
 import (
-	"math/bits"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/ds"
@@ -39,11 +38,7 @@ var distributions = [ds.TypeCount]string{
 // keySizes counts the keys of each type by the power of two that their length reaches.
 func keySizes(r *report) {
 	for i := range r.DBs {
-		var counts [ds.TypeCount][64]int
-		for position := range r.DBs[i].Len() {
-			it := r.DBs[i].At(position)
-			counts[it.Type()][bits.Len(uint(length(it)))]++
-		}
+		counts := r.DBs[i].Sizes()
 		for t, name := range distributions {
 			var bins []string
 			for bin, n := range counts[t] {
@@ -56,13 +51,6 @@ func keySizes(r *report) {
 			}
 		}
 	}
-}
-
-func length(it keyspace.Item) int {
-	if value := it.Value(); value != nil {
-		return value.Len()
-	}
-	return len(it.View())
 }
 
 func binName(bin int) string {

@@ -29,12 +29,21 @@ func newWatches(s *call.Server) call.State {
 
 func (w *watches) add(client *call.Client, db int, name string) {
 	key := watchedKey{db, strings.Clone(name)}
-	if !slices.Contains(w.byKey[key], client) {
+	if !w.has(client, key) {
 		w.byKey[key] = append(w.byKey[key], client)
 		w.byClient[client] = append(w.byClient[client], key)
 		w.names.Add(name)
 		w.server.Observe(w, true)
 	}
+}
+
+// has searches the shorter list: one client may watch many keys, and many clients one key.
+func (w *watches) has(client *call.Client, key watchedKey) bool {
+	keys, clients := w.byClient[client], w.byKey[key]
+	if len(keys) < len(clients) {
+		return slices.Contains(keys, key)
+	}
+	return slices.Contains(clients, client)
 }
 
 func (w *watches) forget(client *call.Client) {
