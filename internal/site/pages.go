@@ -4,6 +4,8 @@ package site
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -50,7 +52,27 @@ func (s *site) open(r *http.Request, id string) (templates.Saved, error) {
 		return templates.Saved{}, err
 	}
 	saved, err := s.unpack(packed)
+	if err == nil {
+		err = s.hold(r, saved)
+	}
 	return templates.Saved{Session: saved, ID: id, Root: s.root(r)}, err
+}
+
+// hold counts a long transcript until its request ends, since a slow reader keeps it in memory.
+func (s *site) hold(r *http.Request, saved *session.Session) error {
+	const entryBytes, short, most = 200, 256 << 10, 128 << 20
+	var size int64
+	for _, entry := range saved.Entries {
+		size += int64(entryBytes + len(entry.Text) + len(entry.Escaped))
+	}
+	if size <= short {
+		return nil
+	}
+	context.AfterFunc(r.Context(), func() { s.held.Add(-size) })
+	if s.held.Add(size) > most {
+		return errors.New("too many long transcripts are being read at once")
+	}
+	return nil
 }
 
 var exports = map[string]func(*session.Session) string{

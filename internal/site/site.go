@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"sync/atomic"
 
 	"github.com/kvplay/kvplay/internal/store"
 	"github.com/kvplay/kvplay/web/manifest"
@@ -29,6 +30,7 @@ type Config struct {
 type site struct {
 	Config
 	unpacking chan struct{} // a slot for each session that is being unpacked
+	held      atomic.Int64  // bytes of the long transcripts that are being sent
 }
 
 // New returns the handler for every route.
