@@ -36,6 +36,19 @@ install: build
 	install bin/kvplay '$(BINDIR)/kvplay'
 	@echo 'installed $(BINDIR)/kvplay'
 
+# A release, in dist/. docs/install.md lists its files.
+SYSTEMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+.PHONY: dist test-install
+dist: build
+	go run ./internal/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' $(SYSTEMS)
+
+# Uses a release, and a clone of the last commit, outside the checkout. It builds
+# for this system and for one of each other kind.
+test-install: SYSTEMS = $(sort $(shell go env GOOS)/$(shell go env GOARCH) linux/amd64 darwin/arm64 windows/amd64)
+test-install: dist
+	node web/tests/harness/install-chromium.js
+	$(NODE_BIN)/playwright test --config web/tests/install $(ARGS)
+
 test: test-go test-wasm test-homes test-browser
 
 test-go:
@@ -112,7 +125,7 @@ check-generated:
 	@$(CHECKSUMS) | diff .tools/before-generate - || { echo 'These files were stale; commit what "make generate" wrote.'; exit 1; }
 
 clean:
-	rm -rf bin .tools web/dist/* $(WORKER)/build
+	rm -rf bin dist .tools web/dist/* $(WORKER)/build
 
 $(NPM) $(WORKER)/$(NPM) web/bench/$(NPM) web/tests/site/$(NPM): %$(NPM): %package.json %package-lock.json
 	@command -v npm >/dev/null || { echo 'Building kvplay needs Node 20 or later, with npm.'; exit 1; }

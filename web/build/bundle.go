@@ -58,7 +58,6 @@ func (s *site) addBundles() error {
 	options := api.BuildOptions{
 		Format:     api.FormatESModule,
 		Splitting:  true,
-		Metafile:   true,
 		Outdir:     manifest.HashedDir,
 		EntryNames: "[name]-[hash]",
 		ChunkNames: "[name]-[hash]",
@@ -109,12 +108,15 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 	options.LogLevel = api.LogLevelWarning
 	options.Plugins = append(options.Plugins, goModules...)
 	options.Plugins = append(options.Plugins, generated("styles", api.LoaderText, s.styleSheet))
-	options.Define = map[string]string{"ASSETS": s.assetsConstant()}
+	options.Metafile = true
+	if options.Define == nil {
+		options.Define = map[string]string{"ASSETS": s.assetsConstant(), "PACKAGED": "false"}
+	}
 	result := api.Build(options)
 	if len(result.Errors)+len(result.Warnings) > 0 {
 		return result, errors.New("esbuild reported the problems above")
 	}
-	return result, nil
+	return result, s.noteBundled(result.Metafile)
 }
 
 // styleSheet bundles a sheet of web/styles, for a script that imports it as text.

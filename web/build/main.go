@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kvplay/kvplay/internal/notices"
 	handler "github.com/kvplay/kvplay/internal/site"
 	"github.com/kvplay/kvplay/web/manifest"
 )
@@ -26,6 +27,7 @@ const distDir = "web/dist"
 type site struct {
 	files    map[string][]byte // by path from the root of the site
 	manifest manifest.Manifest
+	notices  notices.Notices
 }
 
 func main() {
@@ -38,14 +40,14 @@ func main() {
 }
 
 func build(quick bool) error {
-	s := &site{files: map[string][]byte{}, manifest: manifest.Manifest{}}
-	steps := []func() error{s.addEngines, s.addWorker, s.addCell, s.addBundles, s.addTypes, s.addPages, s.addCourse}
+	s := &site{files: map[string][]byte{}, manifest: manifest.Manifest{}, notices: notices.Notices{}}
+	steps := []func() error{s.addEngines, s.addWorker, s.addCell, s.addBundles, s.addTypes, s.addPages, s.addCourse, s.addNotices}
 	if quick {
 		fmt.Println("quick build: nothing is compressed, and the download budget is not checked")
 	} else {
 		steps = append(steps, s.compress, s.checkBudgets)
 	}
-	for _, step := range append(steps, s.write) {
+	for _, step := range append(steps, s.write, s.writePackage) {
 		if err := step(); err != nil {
 			return err
 		}

@@ -7,8 +7,11 @@ export const MAX_SHARED = 32 << 20;
 
 export const FRAGMENT = "#session=";
 
+/** Where a page that bundles the npm package says that a sandbox is, if it does. */
+export const namedSandbox = (): string | undefined => document.querySelector<HTMLMetaElement>("meta[name=kvplay-sandbox]")?.content;
+
 /** The root of the site. Every script is in the folder below it. */
-export const root = new URL("../", import.meta.url);
+export const root = PACKAGED ? new URL(namedSandbox() ?? "", document.baseURI) : new URL("../", import.meta.url);
 
 async function collect(stream: ReadableStream): Promise<Bytes> {
   return new Uint8Array(await new Response(stream).arrayBuffer());

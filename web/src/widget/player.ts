@@ -8,7 +8,7 @@ import { mount as mountKeys } from "../panels/keys";
 import { StoppedError } from "../runtime/channel";
 import { reason } from "../runtime/protocol";
 import type { Bench } from "../sandbox/panels";
-import { MAX_SHARED, pack, root, toFragment } from "../sessions/packing";
+import { MAX_SHARED, namedSandbox, pack, root, toFragment } from "../sessions/packing";
 import { type Cell, mountCell } from "./cells";
 import { Keyspace } from "./keyspace";
 import type { Share } from "./share";
@@ -83,6 +83,7 @@ class BlockPlayer implements Player {
     for (const [selector, action] of Object.entries(actions)) {
       part(this.#panel, selector).addEventListener("click", () => void this.#attend(action()));
     }
+    if (PACKAGED && !namedSandbox()) part(this.#panel, ".expand").hidden = true;
     const { deeds = [] } = block.progress;
     if (block.goal !== undefined && deeds.length > 0 && this.#keyspace.acts.length === 0) void this.#keyspace.perform(block, deeds);
   }

@@ -2,8 +2,8 @@
 // page knows of, but its /embed.js names the new ones.
 import type { PlayerModule } from "./types";
 
-/** The one stable name, beside the folder that this script is in. */
-const EMBED = new URL("../embed.js", import.meta.url);
+/** The one stable name, beside the folder that this script is in. The npm package has only the origin. */
+const EMBED = PACKAGED ? new URL(ASSETS.core.url, document.baseURI) : new URL("../embed.js", import.meta.url);
 
 let current: Promise<PlayerModule> | undefined;
 let renewing: Promise<PlayerModule> | undefined;
@@ -18,7 +18,7 @@ export function loadPlayer(): Promise<PlayerModule> {
 /** Asks the host for its present release. With no upgrade, that is the same module again. */
 export function renewPlayer(): Promise<PlayerModule> {
   const renew = async (): Promise<PlayerModule> => {
-    const embed = (await import(`${EMBED.href}?${Date.now()}`)) as { importPlayer: typeof importPlayer };
+    const embed: { importPlayer: typeof importPlayer } = PACKAGED ? { importPlayer } : await import(`${EMBED.href}?${Date.now()}`);
     const module = await embed.importPlayer();
     current = Promise.resolve(module);
     return module;

@@ -10,8 +10,11 @@ export async function startServer(database, ...flags) {
 }
 
 /** Starts a subcommand that logs the URL it listens on. */
-export async function startListening(command, ...flags) {
-  const child = spawn(binary, [command, "-addr", "127.0.0.1:0", ...flags], {
+export const startListening = (command, ...flags) => startProgram(binary, command, ...flags);
+
+/** The same, with a binary from elsewhere. */
+export async function startProgram(program, command, ...flags) {
+  const child = spawn(program, [command, "-addr", "127.0.0.1:0", ...flags], {
     stdio: ["ignore", "inherit", "pipe"],
   });
   const ended = once(child, "close");
