@@ -54,6 +54,15 @@ test: test-go test-wasm test-homes test-browser
 test-go:
 	go test -count=1 ./...
 
+# Shrinking a long input would take all the time, so findings are kept as they are.
+FUZZTIME ?= 20s
+.PHONY: fuzz
+fuzz:
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		echo "$$file: $$name"; \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 || exit; \
+	done
+
 # Go's WASM runner refuses a large environment, so it gets only PATH.
 # respserver needs real sockets.
 test-wasm:
