@@ -32,6 +32,10 @@ wirePanels({
 const pausedBadge = part(document, "#paused");
 sandbox.subscribe(() => (pausedBadge.hidden = !sandbox.state.paused));
 
+const savedCode = (): [string, string][] => [...sandbox.state.attachments].filter(([name]) => /^(javascript|lua)/.test(name));
+const codeButton = part(document, '[aria-controls="code"]');
+sandbox.subscribe(() => codeButton.classList.toggle("has-code", savedCode().length > 0));
+
 // A phone would cover half of the page with its keyboard.
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 const focusPrompt = (): void => {
@@ -40,7 +44,10 @@ const focusPrompt = (): void => {
 
 part(document, "#connect").addEventListener("click", () => consoles.add());
 part(document, "#reset").addEventListener("click", () => {
+  // People reset to run their code again on empty data, so it stays.
+  const code = savedCode();
   void sandbox.reset().then(() => offerRevert("page.wasReset"));
+  for (const [name, text] of code) sandbox.attach(name, text).catch(console.warn);
   focusPrompt();
 });
 for (const example of document.querySelectorAll(".example")) {

@@ -5,7 +5,8 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 import { openPane, runCode } from "./harness/cell.js";
 import { button, open, prompt, run } from "./harness/console.js";
-import { test as base, expect } from "./harness/index.js";
+import { expect } from "./harness/index.js";
+import { test as base, play, pre } from "./harness/widget.js";
 
 const dist = new URL("../dist/", import.meta.url);
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
@@ -106,6 +107,13 @@ test("on the server, code reaches no page, cookie, saved session, deletion token
 test("nor does it on a static host that sends no policy", async ({ page, staticHost, witness, problems }) => {
   await page.goto(staticHost);
   await expectSealed(page, await openPane(page), witness, problems);
+});
+
+test("nor in a widget on another site", async ({ page, course, witness, problems }) => {
+  const [widget] = await course(play('type="js"', pre("1")));
+  await button(widget, "Edit").click();
+  await expect(widget.locator(".cm-editor")).toBeVisible();
+  await expectSealed(page, widget, witness, problems);
 });
 
 test("the frame runs nothing unless it is sandboxed", async ({ page, staticHost, otherOrigin }) => {

@@ -128,7 +128,9 @@ test("a run lasts as long as something can wake it", async ({ page }) => {
   await start(pane, `await redis.brPop("jobs", 0);`);
   await expect(log(page)).toContainText("BRPOP jobs 0");
   await button(page, "Reset").click();
-  await expect(status(pane)).toHaveText("Stopped.");
+  await expect(button(pane, "Stop")).toBeHidden();
+  await run(page, "LPUSH jobs a\nLLEN jobs", "(integer) 1");
+  await expect(editor(pane)).toHaveText(`await redis.brPop("jobs", 0);`);
 });
 
 test("errors name the learner's own line", async () => {

@@ -1,58 +1,60 @@
-// A cell is an editor with what its code printed underneath. The sandbox's pane and
-// <kv-play type="js"> each put their own buttons around one.
+// A cell is an editor with the result of its last run. The sandbox's pane and
+// <kv-play type="js"> each put their own Run button beside one.
 import html from "fragments:code";
 import { coalesce, fragments, part } from "../console/dom";
 import type { Args, Words } from "../console/words";
-import type { Sandbox } from "../runtime/types";
 import { CodeEditor, type EditorOwner } from "./editor";
-import { Run } from "./run";
+import type { Ending, Job, Screen } from "./run";
 
 export const cloneCode = fragments(html);
 
 const calm = new Set(["code.running", "code.listening", "code.done", "code.stopped"]);
 
-export class Cell {
-  readonly element: HTMLElement;
+export class Cell implements Screen {
+  readonly editorElement = cloneCode("editor");
+  readonly resultElement = cloneCode("result");
   readonly editor: CodeEditor;
-  readonly #printed: HTMLElement;
-  #run: Run | undefined;
+  readonly #printed = part(this.resultElement, ".cell-printed");
+  readonly #status = part(this.resultElement, ".cell-status");
+  readonly #stop = part(this.resultElement, "button");
   readonly #scroll = coalesce(async () => {
     await new Promise(requestAnimationFrame);
     this.#printed.scrollTop = this.#printed.scrollHeight;
   });
+  #job: Job | undefined;
 
   constructor(
-    host: Element,
     private readonly words: Words,
     owner: Omit<EditorOwner, "label">,
   ) {
-    this.element = host.appendChild(words.translate(cloneCode("cell")));
-    this.#printed = part(this.element, ".cell-printed");
-    this.editor = new CodeEditor(part(this.element, ".cell-editor"), { ...owner, label: () => words.text("code.editor") });
+    words.translate(this.resultElement);
+    this.editor = new CodeEditor(this.editorElement, { ...owner, label: () => words.text("code.editor") });
+    this.#stop.addEventListener("click", () => this.#job?.stop());
   }
 
-  /** Runs the editor's JavaScript, in place of any earlier run. Resolves when it has ended. */
-  async run(sandbox: Sandbox): Promise<void> {
-    while (this.#run) await this.stop();
-    this.clear();
-    this.say("code.running");
-    const screen = { print: this.print.bind(this), listening: () => this.say("code.listening") };
-    this.#run = new Run(sandbox, this.editor.text, screen);
-    const { message, args, line } = await this.#run.ended;
-    this.#run = undefined;
-    this.say(message, args);
-    this.editor.mark(line);
+  /** Starts a job in place of any earlier one, and shows how it ends. */
+  async run(start: () => Job): Promise<Ending> {
+    do await this.clear();
+    while (this.#job);
+    this.#say("code.running");
+    this.#stop.hidden = false;
+    this.#job = start();
+    const ending = await this.#job.ended;
+    this.#job = undefined;
+    this.#say(ending.message, ending.args);
+    this.editor.mark(ending.line);
+    if (this.#stop.matches(":focus")) this.#status.focus();
+    this.#stop.hidden = true;
+    return ending;
   }
 
-  async stop(): Promise<void> {
-    this.#run?.stop();
-    await this.#run?.ended;
-  }
-
-  /** Takes away the result of the last run. */
-  clear(): void {
+  /** Stops any job, and takes away its result. */
+  async clear(): Promise<void> {
+    this.#job?.stop();
+    await this.#job?.ended;
+    this.resultElement.hidden = true;
     this.#printed.replaceChildren();
-    part(this.element, ".cell-result").hidden = true;
+    this.words.unsay(this.#status);
     this.editor.mark(undefined);
   }
 
@@ -61,11 +63,13 @@ export class Cell {
     this.#scroll();
   }
 
-  /** Says how the run stands, by a message of the catalogue. */
-  say(message: string, args?: Args): void {
-    const status = part(this.element, ".cell-status");
-    part(this.element, ".cell-result").hidden = false;
-    status.classList.toggle("problem", !calm.has(message));
-    this.words.say(status, message, args);
+  listening(): void {
+    this.#say("code.listening");
+  }
+
+  #say(message: string, args?: Args): void {
+    this.resultElement.hidden = false;
+    this.#status.classList.toggle("problem", !calm.has(message));
+    this.words.say(this.#status, message, args);
   }
 }

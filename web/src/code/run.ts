@@ -11,6 +11,12 @@ export interface Ending {
   readonly line?: number | undefined;
 }
 
+export interface Job {
+  /** Resolves when the code and its connections are gone. */
+  readonly ended: Promise<Ending>;
+  stop(): void;
+}
+
 export interface Screen {
   print(text: string, problem: boolean): void;
   /** The code has nothing left to do but hear messages. */
@@ -29,8 +35,7 @@ async function workerScript(): Promise<string> {
   return response.text();
 }
 
-export class Run {
-  /** Resolves when the code and its connections are gone. */
+export class Run implements Job {
   readonly ended: Promise<Ending>;
   readonly #frame = document.createElement("iframe");
   readonly #channel = new MessageChannel();

@@ -2,6 +2,8 @@
 // so they go into autosaves, files and links. Opening one runs nothing.
 import { Cell, cloneCode } from "../code/cell";
 import type { Language } from "../code/editor";
+import { runLua } from "../code/lua";
+import { Run } from "../code/run";
 import { coalesce, part } from "../console/dom";
 import type { Bench } from "../sandbox/panels";
 
@@ -20,12 +22,6 @@ return total
 };
 type Name = keyof typeof examples;
 
-/** The line that runs a script, or loads it if it is a library of functions. */
-function luaCommand(script: string, args: string): string {
-  const quoted = `"${script.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-  return /^#!lua name=/.test(script) ? `FUNCTION LOAD REPLACE ${quoted}` : `EVAL ${quoted} ${args.trim() || "0"}`;
-}
-
 class Pane {
   readonly #cell: Cell;
   readonly #choice: HTMLSelectElement;
@@ -33,7 +29,6 @@ class Pane {
   /** Edits that the session has yet to take. */
   readonly #unsaved = new Map<Name, string>();
   #attachments: unknown;
-  #runs = 0;
 
   constructor(
     private readonly root: HTMLElement,
@@ -41,11 +36,13 @@ class Pane {
   ) {
     this.#choice = part<HTMLSelectElement>(root, "select");
     this.#arguments = part<HTMLInputElement>(root, "input");
-    this.#cell = new Cell(root, bench.words, { run: () => void this.#run(), edited: () => this.#keep(this.#language, this.#cell.editor.text) });
+    this.#cell = new Cell(bench.words, { run: () => this.#run(), edited: () => this.#keep(this.#language, this.#cell.editor.text) });
+    root.append(this.#cell.editorElement, this.#cell.resultElement);
     this.#arguments.addEventListener("input", () => this.#keep("lua-arguments", this.#arguments.value));
-    this.#choice.addEventListener("change", () => void this.#stop().then(() => this.#open()));
-    part(root, "[name=run]").addEventListener("click", () => void this.#run());
-    part(root, "[name=stop]").addEventListener("click", () => void this.#stop());
+    this.#choice.addEventListener("change", () => this.#open());
+    part(root, "[name=run]").addEventListener("click", () => this.#run());
+    const { attachments } = bench.sandbox.state;
+    if (attachments.has("lua") && !attachments.has("javascript")) this.#choice.value = "lua";
     this.#open();
   }
 
@@ -67,7 +64,7 @@ class Pane {
 
   #open(): void {
     this.#cell.editor.open(this.#text(this.#language), this.#language);
-    this.#cell.clear();
+    void this.#cell.clear();
     this.#arguments.value = this.#text("lua-arguments");
     part(this.root, ".code-arguments").hidden = this.#language !== "lua";
   }
@@ -88,35 +85,16 @@ class Pane {
     await new Promise((resolve) => setTimeout(resolve, 300));
   });
 
-  async #run(): Promise<void> {
-    const stop = part(this.root, "[name=stop]");
-    // An example that has been run belongs in the session as much as an edit does.
-    for (const name of this.#language === "lua" ? (["lua", "lua-arguments"] as const) : [this.#language]) this.#keep(name, this.#text(name));
-    this.#runs++;
-    stop.hidden = false;
-    await (this.#language === "lua" ? this.#runLua() : this.#cell.run(this.bench.sandbox));
-    if (--this.#runs > 0) return;
-    if (stop.matches(":focus")) part(this.root, "[name=run]").focus();
-    stop.hidden = true;
-  }
-
-  async #runLua(): Promise<void> {
+  #run(): void {
+    const { sandbox } = this.bench;
     const cell = this.#cell;
-    cell.clear();
-    cell.say("code.running");
-    const entries = await this.bench.sandbox.submit(luaCommand(cell.editor.text, this.#arguments.value), this.bench.connection());
-    const answer = entries.find(({ kind }) => kind !== "command");
-    if (!answer) return cell.say("code.stopped");
-    cell.print(answer.text, answer.kind !== "reply");
-    if (answer.kind === "reply") return cell.say("code.done", { n: 1 });
-    const line = Number(/user_(?:script|function):(\d+)/.exec(answer.text)?.[1]);
-    cell.say(line ? "code.failedAt" : "code.failed", { line });
-    cell.editor.mark(line);
-  }
-
-  async #stop(): Promise<void> {
-    await this.#cell.stop();
-    if (this.#runs > 0 && this.#language === "lua") await this.bench.sandbox.stop();
+    const isLua = this.#language === "lua";
+    // An example that has been run belongs in the session as much as an edit does.
+    for (const name of isLua ? (["lua", "lua-arguments"] as const) : [this.#language]) this.#keep(name, this.#text(name));
+    void cell.run(() => {
+      if (isLua) return runLua(sandbox, this.bench.connection(), cell.editor.text, this.#arguments.value, cell);
+      return new Run(sandbox, cell.editor.text, cell);
+    });
   }
 }
 

@@ -7,6 +7,8 @@ export interface Cell {
   run(code: string): Promise<void>;
   /** Ends any run, before Run, Reset or the block's removal. */
   stop(): void;
+  /** Puts the caret in its editor. */
+  focus(): void;
 }
 
 interface CellModule {
@@ -14,7 +16,7 @@ interface CellModule {
   mount(host: HTMLElement, block: Block, bench: Bench): Cell;
 }
 
-const modules = new Map<string, () => Promise<CellModule>>([]);
+const modules = new Map<string, () => Promise<CellModule>>([["js", () => import("./script")]]);
 
 export async function mountCell(type: string, host: HTMLElement, block: Block, bench: Bench): Promise<Cell> {
   const load = modules.get(type);

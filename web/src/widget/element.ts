@@ -216,7 +216,7 @@ export class PlayElement extends HTMLElement implements Block {
   }
 
   async #open(): Promise<Player | undefined> {
-    if (this.progress.draft !== undefined) this.#openEditor();
+    if (this.progress.draft !== undefined) this.openEditor();
     const player = await this.#player();
     part(this.#frame, ".unloaded").hidden = player !== undefined;
     player?.open();
@@ -224,12 +224,12 @@ export class PlayElement extends HTMLElement implements Block {
   }
 
   async #edit(): Promise<void> {
-    this.#openEditor();
+    this.openEditor();
     this.#draft.focus();
-    await this.#open();
+    await (await this.#open())?.edit();
   }
 
-  #openEditor(): void {
+  openEditor(): void {
     if (this.#unhide) return;
     const { pre } = this.parts;
     const style = pre && wrapperOf(pre).style;

@@ -93,6 +93,10 @@ class BlockPlayer implements Player {
     return this.#attend(this.#run());
   }
 
+  edit(): Promise<void> {
+    return this.#attend(this.#ownCell().then((cell) => cell?.focus()));
+  }
+
   check(): Promise<void> {
     this.#clearRemarks();
     return this.#attend(this.#check());
@@ -120,11 +124,15 @@ class BlockPlayer implements Player {
     return handover;
   }
 
+  async #ownCell(): Promise<Cell | undefined> {
+    const type = this.block.getAttribute("type");
+    if (type !== null) this.#cell ??= mountCell(type, part(this.#panel, ".cell"), this.block, this.#bench);
+    return this.#cell;
+  }
+
   async #run(): Promise<void> {
     const { block } = this;
-    const type = block.getAttribute("type");
-    if (type !== null) this.#cell ??= mountCell(type, part(this.#panel, ".cell"), block, this.#bench);
-    const cell = await this.#cell;
+    const cell = await this.#ownCell();
     cell?.stop();
     if (await this.#share.run()) await cell?.run(block.text);
   }

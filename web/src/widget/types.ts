@@ -15,7 +15,10 @@ export interface Block extends HTMLElement {
   /** Adds to the progress, which an exercise keeps in storage. */
   save(change: Progress): void;
   emit(name: string, detail?: object): void;
+  run(): Promise<void>;
   reset(): Promise<void>;
+  /** Shows the editor in place of the author's block. */
+  openEditor(): void;
   /** Says that the engine could not be started. */
   failed(reason: string): void;
 }
@@ -40,6 +43,8 @@ export interface Player {
   /** Shows the console. */
   open(): void;
   run(): Promise<void>;
+  /** The reader has opened the editor. */
+  edit(): Promise<void>;
   check(): Promise<void>;
   reset(): void;
   /** Follows a change of the element's language. */

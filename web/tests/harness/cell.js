@@ -26,9 +26,13 @@ export async function start(scope, code) {
 }
 
 /** Runs code until its status is `ending`, and returns what it printed. */
-export async function runCode(scope, code, ending = /^Finished/) {
+export async function runCode(scope, code, ending) {
   await start(scope, code);
-  await expect(status(scope)).not.toHaveText("Running…", { timeout: 60_000 });
+  return result(scope, ending);
+}
+
+export async function result(scope, ending = /^Finished/) {
+  await expect(status(scope)).toHaveText(/^(?!Running)./, { timeout: 60_000 });
   const lines = await printed(scope).allTextContents();
   await expect(status(scope), lines.join("\n").slice(0, 1000)).toHaveText(ending, { timeout: 1000 });
   return lines;

@@ -1,0 +1,37 @@
+// <kv-play type="js">. A code editor takes the place of the block's plain one, and what the code prints goes above the console.
+import css from "styles:cell";
+import { Cell as CodeCell } from "../code/cell";
+import { Run } from "../code/run";
+import { part } from "../console/dom";
+import type { Bench } from "../sandbox/panels";
+import type { Cell } from "./cells";
+import type { Block } from "./types";
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+
+export function mount(host: HTMLElement, block: Block, { sandbox, words }: Bench): Cell {
+  const root = block.shadowRoot!;
+  const plain = part<HTMLTextAreaElement>(root, ".draft");
+  const cell: CodeCell = new CodeCell(words, { run: () => void block.run(), edited: () => block.save({ draft: (plain.value = cell.editor.text) }) });
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  root.querySelector(".cell-editor")?.remove(); // of a player that has left
+  cell.editor.open(block.text, "javascript");
+  plain.after(cell.editorElement);
+  host.append(cell.resultElement);
+
+  return {
+    async run(code) {
+      // "Open in the sandbox" takes the code along, unless it is too long to keep.
+      sandbox.attach("javascript", code).catch(console.warn);
+      const { line } = await cell.run(() => new Run(sandbox, code, cell));
+      // The author's block has no line numbers.
+      if (line) block.openEditor();
+    },
+    stop() {
+      void cell.clear();
+      if (cell.editor.text !== block.text) cell.editor.open(block.text, "javascript");
+    },
+    focus: () => cell.editor.focus(),
+  };
+}
