@@ -175,6 +175,15 @@ func TestAMissingFileDoesNotStopTheOthers(t *testing.T) {
 	}
 }
 
+func TestAJavaScriptBlockGivesOnlyItsSetup(t *testing.T) {
+	const cell = `<kv-play type=js keyspace=a><pre slot=setup>SET n 5</pre><pre>await redis.incr("n")</pre></kv-play>`
+	for _, page := range []string{cell + "<kv-play keyspace=a><pre>INCR n -> 6</pre></kv-play>", "<kv-play type=js><pre>1</pre></kv-play>"} {
+		if report, _, err := checked(t, "a.html", page, Options{}); err != nil {
+			t.Error(report)
+		}
+	}
+}
+
 func TestBlocksShareDataOnlyByKeyspace(t *testing.T) {
 	const page = `<kv-play keyspace=a><pre slot=setup hidden>SET n 5</pre><pre>INCR n -> 6</pre></kv-play>
 <kv-play><pre>INCR n -> 1</pre></kv-play>

@@ -46,7 +46,7 @@ func (r *run) report(name string, out io.Writer) bool {
 			faults++
 		}
 	}
-	if len(r.findings)+r.tally.commands+r.tally.exercises == 0 {
+	if len(r.findings)+r.tally.commands+r.tally.exercises+r.tally.scripts == 0 {
 		fmt.Fprintf(out, "%s: %s\n", name, noTranscript)
 		return false
 	}

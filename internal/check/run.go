@@ -57,8 +57,11 @@ func (r *run) keyspaces() [][]*block {
 	index := map[string]int{}
 	for _, b := range r.file.blocks {
 		if b.script {
+			// As in a browser, later blocks get its setup and nothing of its code.
 			r.tally.scripts++
-			continue
+			if len(b.setup) == 0 || len(b.goal) > 0 {
+				continue
+			}
 		}
 		i, ok := index[b.keyspace]
 		if !ok || b.keyspace == "" && !r.Shared {
@@ -86,10 +89,13 @@ func (r *run) playKeyspace(blocks []*block) error {
 		if err := r.examine(b.setup, false); err != nil {
 			return err
 		}
+		if played = append(played, b.setup...); b.script {
+			continue
+		}
 		if err := r.examine([]*code{b.body}, true); err != nil {
 			return err
 		}
-		played = append(append(played, b.setup...), b.body)
+		played = append(played, b.body)
 	}
 	for _, b := range blocks {
 		if n, ok := before[b]; ok {

@@ -4,7 +4,7 @@ import { findFirefox } from "./harness/firefox.js";
 import { expect, test } from "./harness/index.js";
 import { coursePage, play, pre } from "./harness/widget.js";
 
-test("Firefox runs commands and scripts, shows keys and connections, and plays a widget", async ({ server, otherOrigin }) => {
+test("Firefox runs commands, scripts and JavaScript, shows keys and connections, and plays a widget", async ({ server, otherOrigin }) => {
   test.slow();
   const browser = await launch({ browser: "firefox", executablePath: await findFirefox(), timeout: 120_000 });
   try {
@@ -39,13 +39,23 @@ test("Firefox runs commands and scripts, shows keys and connections, and plays a
     await enter("LPUSH jobs a");
     await texts(".output").toContainEqual(expect.stringContaining('2) "a"'));
 
+    await page.click('[aria-controls="code"]');
+    await page.locator(".code-bar button").click();
+    await texts(".cell-status").toEqual(["Finished. It sent 4 commands."]);
+    await texts(".cell-printed > *").toEqual(["hello 1"]);
+    await page.click(".cell-editor");
+    await page.keyboard.type(`console.log(origin, await fetch("${server.url}/healthz", { mode: "no-cors" }).catch(() => "refused")); await redis.incr("greeting");`);
+    await page.click(".code-bar button");
+    await texts(".cell-status").toEqual(["Error on line 5."]);
+    await texts(".cell-printed > *").toEqual(["hello 2", "null refused", expect.stringContaining("not an integer")]);
+
     const exercise = play("", pre("INCR n"), pre('> GET n\n"1"', 'slot="goal" hidden'));
     await page.goto(otherOrigin(coursePage(exercise, `<script type="module" src="${server.url}/embed.js"></script>`)));
     await page.locator("kv-play >>> .play").click();
     await texts("kv-play >>> .output").toEqual(["(integer) 1"]);
     await page.locator("kv-play >>> .check").click();
     await texts("kv-play >>> .verdict p").toEqual([expect.stringContaining("the goal is reached")]);
-    expect(problems).toEqual([]);
+    expect(problems.filter((problem) => !problem.includes("/healthz"))).toEqual([]);
   } finally {
     await browser.close();
   }

@@ -5,6 +5,7 @@ package homes
 import (
 	"crypto/rand"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -56,6 +57,14 @@ func testStaticFiles(t *testing.T, s *server) {
 		contains(t, r.header.Get("Access-Control-Allow-Origin"), "*")
 	}
 	contains(t, s.get(t, "/kvplay.d.ts").header.Get("Content-Type"), "text/plain")
+
+	runners, _ := filepath.Glob("../../../web/dist/files/assets/runner-*.html")
+	if len(runners) != 1 {
+		t.Fatalf("the build has the cell frames %v, want one", runners)
+	}
+	if got := s.get(t, "/assets/"+filepath.Base(runners[0])).header.Get("Content-Security-Policy"); got != "sandbox allow-scripts" {
+		t.Errorf("a JavaScript cell's frame has the policy %q", got)
+	}
 
 	missing := s.expect(t, 404, "GET", "/assets/gone-12345678.js", nil)
 	if got := missing.header.Get("Cache-Control"); strings.Contains(got, "immutable") {
