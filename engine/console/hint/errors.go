@@ -106,8 +106,11 @@ func (c *Case) unquoted() bool {
 	case from < 1 || !strings.HasSuffix(syntax, "value") && !strings.HasSuffix(syntax, "message"):
 		return false
 	}
+	if to-from < 2 {
+		return false
+	}
 	// A number at the end is more likely a misplaced TTL, as in SETNX k v EX 10.
-	if _, isNumber := num.Int(c.args[to-1]); to-from < 2 || isNumber || isSetOption(c.args[to-1]) {
+	if _, isNumber := num.Int(c.args[to-1]); isNumber || isSetOption(c.args[to-1]) {
 		return false
 	}
 	c.say("spaces", c.replacing(from, to, strings.Join(c.args[from:to], " ")))
