@@ -78,6 +78,9 @@ func AppendCommand(dst []byte, args ...string) []byte {
 }
 
 func appendHeader(dst []byte, marker byte, n int64) []byte {
+	if 0 <= n && n < 10 {
+		return append(dst, marker, '0'+byte(n), '\r', '\n')
+	}
 	return append(strconv.AppendInt(append(dst, marker), n, 10), '\r', '\n')
 }
 

@@ -5,7 +5,8 @@ package main
 // Go's collector has no thread of its own here. Left to itself, a cycle drags on
 // through many requests, with write barriers slowing them all and the heap far past
 // its goal. So the worker asks for whole collections between requests, and GOGC is
-// set high enough to start one only inside a request that makes much garbage.
+// set high enough to start one only inside a request that makes much garbage. With
+// gcstoptheworld, that one too runs to its end at once.
 
 import "runtime"
 

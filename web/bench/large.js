@@ -1,8 +1,5 @@
 // A lesson's 200,000 keys, in the browser and in native Redis.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
-import { Redis } from "ioredis";
+import { withRedis } from "./redis.js";
 import { mb, medians, ms, ratio, table } from "./report.js";
 
 /** Also runs in the page. It times each job as its caller sees it, and as SLOWLOG does. */
@@ -32,19 +29,11 @@ async function measure(call, keys) {
   return times;
 }
 
-async function native(folder, keys, runs) {
-  const path = join(folder, "redis.sock");
-  const flags = ["--port", "0", "--unixsocket", path, "--save", "", "--enable-debug-command", "yes", "--dir", folder];
-  const server = spawn(process.env.REDIS_SERVER ?? "redis-server", flags, { stdio: "ignore" });
-  await once(server, "spawn");
-  const redis = new Redis({ path }).on("error", () => {}); // it tries again until the server listens
-  try {
+function native(folder, keys, runs) {
+  return withRedis(folder, (redis) => {
     globalThis.memoryInUse = async () => Number(/used_memory:(\d+)/.exec(await redis.info("memory"))[1]);
-    return await medians(runs, () => measure((...args) => redis.call(...args), keys));
-  } finally {
-    redis.disconnect();
-    server.kill();
-  }
+    return medians(runs, () => measure((...args) => redis.call(...args), keys));
+  });
 }
 
 /** Runs in the worker, where every response is sliced out of the WASM's memory. */

@@ -1,5 +1,5 @@
 // make bench: kvplay beside its peers, in one run on one machine.
-// Usage: node web/bench/main.js [--short] [commands] [loading] [large] [sessions]
+// Usage: node web/bench/main.js [--short] [commands] [loading] [large] [sessions] [wide] [resp]
 import { mkdtemp, rm } from "node:fs/promises";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,11 +8,13 @@ import { chromium } from "@playwright/test";
 import { findChromium } from "../tests/harness/chromium.js";
 import { startServer } from "../tests/harness/server.js";
 import { commands } from "./commands.js";
+import { wide } from "./families.js";
 import { large } from "./large.js";
 import { loading } from "./loading.js";
+import { resp } from "./server.js";
 import { sessions } from "./sessions.js";
 
-const sections = { commands, loading, large, sessions };
+const sections = { commands, loading, large, sessions, wide, resp };
 const { values: { short }, positionals } = parseArgs({ options: { short: { type: "boolean" } }, allowPositionals: true });
 for (const name of positionals) {
   if (!Object.hasOwn(sections, name)) throw new Error(`there is no section ${name}: choose from ${Object.keys(sections).join(", ")}`);

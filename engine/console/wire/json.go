@@ -163,6 +163,9 @@ func isPlainWord(w uint64) bool {
 func (j *json) array(elems []resp.Reply, protocol resp.Protocol) {
 	j.open('[')
 	for _, elem := range elems {
+		if cap(j.buf) > 1<<16 && cap(j.buf)-len(j.buf) < 1<<10 { // append would add only a quarter, and leave four times the garbage
+			j.buf = append(make([]byte, 0, 2*cap(j.buf)), j.buf...)
+		}
 		if j.value(elem, protocol); j.room < 0 {
 			break
 		}

@@ -125,16 +125,27 @@ func (r *Reader) Strings() []string {
 // Borrow is Strings without copying: it appends to list strings that share the
 // reader's bytes, which must then never change.
 func (r *Reader) Borrow(list []string) []string {
-	for n := r.Count(); n > 0; n-- {
-		// Nearly every length fits in one byte, and reading those here saves three calls each.
-		if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) {
-			end := 1 + int(rest[0])
-			list, r.rest = append(list, AsString(rest[1:end])), rest[end:]
-		} else {
-			list = append(list, AsString(r.View()))
+	n, ok := r.shortCount()
+	if !ok {
+		n = r.Count()
+	}
+	for ; n > 0; n-- {
+		size, ok := r.shortCount()
+		if !ok {
+			size = r.Count()
 		}
+		list, r.rest = append(list, AsString(r.rest[:size])), r.rest[size:]
 	}
 	return list
+}
+
+// shortCount is Count for a number of one byte, as nearly all are. It is inlined, and calls are dear in WASM.
+func (r *Reader) shortCount() (n int, ok bool) {
+	if len(r.rest) == 0 || int(r.rest[0]) >= min(len(r.rest), 0x80) {
+		return 0, false
+	}
+	n, r.rest = int(r.rest[0]), r.rest[1:]
+	return n, true
 }
 
 // AsString returns bytes that will never change as a string, without copying.

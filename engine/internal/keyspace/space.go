@@ -133,7 +133,7 @@ func (db *DB) At(position int) Item { return Item{db.keys.At(position)} }
 // Each visits the live keys in the order that KEYS shows, until visit returns
 // false. It changes nothing, and visit must not either.
 func (db *DB) Each(visit func(Item) bool) {
-	db.keys.Each(func(e *entry) bool { return db.isDue(e) || visit(Item{e}) })
+	db.keys.Each(func(e *entry) bool { return e.Value.volatile && db.isDue(e) || visit(Item{e}) })
 }
 
 // Scan visits one page of keys, some of which may be due to expire, and returns

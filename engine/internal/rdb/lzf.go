@@ -1,5 +1,7 @@
 package rdb
 
+import "sync"
+
 // LZF is a run of items, each opened by a control byte. Below 32 it counts the
 // literal bytes that follow, less one. Otherwise its top three bits are the length of
 // a copy, less two (7 adds the next byte), and the rest begin its distance, less one.
@@ -14,9 +16,12 @@ const (
 // compressor finds matches as Redis's does, so that payloads come out the same:
 // it remembers only the last place of each hash of three bytes.
 type compressor struct {
-	places *[1 << 16]int32 // counted across all strings, so that it never needs clearing
+	places [1 << 16]int32 // counted across all strings, so that it never needs clearing
 	base   int
 }
+
+// compressors are reused, as clearing one takes longer than most payloads do. What it has seen before changes no result.
+var compressors = sync.Pool{New: func() any { return new(compressor) }}
 
 // swap records a place, and returns the previous one with its hash.
 func (c *compressor) swap(s string, at int) int {
@@ -28,11 +33,13 @@ func (c *compressor) swap(s string, at int) int {
 }
 
 // compress returns nil unless the result fits well within room.
-func (c *compressor) compress(s string, room int) (out []byte) {
-	if c.places == nil {
-		c.places = new([1 << 16]int32)
-	}
-	defer func() { c.base += len(s) }()
+func compress(s string, room int) (out []byte) {
+	c := compressors.Get().(*compressor)
+	defer func() {
+		if c.base += len(s); c.base < 1<<30 {
+			compressors.Put(c)
+		}
+	}()
 	done, at := 0, 0 // the literals between these are still to be written
 	hasRoom := func(bytes int) bool { return len(out)+1+(at-done)+(at-done)/maxLiterals+bytes <= room }
 	for at < len(s)-2 {

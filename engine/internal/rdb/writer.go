@@ -30,7 +30,6 @@ const (
 type Writer struct {
 	Uncompressed bool // rdbcompression is off
 	buf          []byte
-	lzf          compressor
 }
 
 // Byte writes a type or an opcode.
@@ -71,7 +70,7 @@ func (w *Writer) String(s string) {
 		}
 	}
 	if len(s) >= minCompressed && !w.Uncompressed {
-		if packed := w.lzf.compress(s, len(s)-4); packed != nil {
+		if packed := compress(s, len(s)-4); packed != nil {
 			w.Byte(lzfMark)
 			w.count(len(packed))
 			w.count(len(s))

@@ -43,7 +43,7 @@ function memory(start: number, length: number): Bytes {
 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
-  go.env = { GOGC: "400", GOMEMLIMIT: "1GiB" }; // see wasm/engine/collect.go
+  go.env = { GOGC: "400", GOMEMLIMIT: "1GiB", GODEBUG: "gcstoptheworld=1" }; // see wasm/engine/collect.go
   go.exit = (code) => {
     throw new Error(`the engine ended with status ${code}`);
   };

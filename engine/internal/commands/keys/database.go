@@ -39,6 +39,10 @@ func scan(c *call.Call) resp.Reply {
 		return resp.Error(err)
 	}
 	var page []resp.Reply
+	if o.Pattern == "*" && !o.HasType {
+		const slack = 8 // a page ends only where a slot does
+		page = make([]resp.Reply, 0, min(o.Count, int64(c.DB.Len()))+slack)
+	}
 	cursor = c.DB.Scan(cursor, o.Count, func(it keyspace.Item) {
 		if o.Matches(it.Key()) && (!o.HasType || call.Is(o.Type, it.Type().String())) {
 			page = append(page, resp.Bulk(it.Key()))
