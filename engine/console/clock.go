@@ -61,7 +61,7 @@ func (c *Console) Now() int64 {
 
 // Idle returns the milliseconds until Step next has work to do, if it ever will by itself.
 func (c *Console) Idle() (ms int64, ok bool) {
-	if c.Ready() {
+	if c.Ready() || len(c.unprinted) > 0 {
 		return 0, true
 	}
 	at, ok := c.live.engine.Deadline()

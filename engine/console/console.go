@@ -29,7 +29,7 @@ type Options struct {
 	Paused bool
 	// Record keeps the transcript and the events, for the timeline and for sharing.
 	Record bool
-	// Durable saves the state itself after every job, so that Recover replays nothing.
+	// Durable saves the state itself at every Flush, so that Recover replays nothing.
 	Durable bool
 }
 
@@ -47,17 +47,19 @@ type Console struct {
 
 	attachments []session.Attachment
 
-	update   Update
-	journal  journal
-	timeline timeline
+	unprinted []unprinted
+	update    Update
+	journal   journal
+	timeline  timeline
 }
 
 // Update is all that has happened between two calls of Flush.
 type Update struct {
-	From    int    // the index of the first of Entries; any earlier ones from there on are gone
-	Entries []Line // without Record, From is always 0 and they replace nothing
-	Jobs    []*Job // those that have moved on
-	Pushes  []Push // without Record, messages come here and not as entries
+	From    int     // the index of the first of Entries; any earlier ones from there on are gone
+	Entries []Line  // without Record, From is always 0 and they replace nothing
+	Wholes  []Whole // of shortened entries; with Record, they come one Update later
+	Jobs    []*Job  // those that have moved on
+	Pushes  []Push  // without Record, messages come here and not as entries
 	Streams []Stream
 
 	Attached []session.Attachment // those that are new or changed
@@ -70,8 +72,7 @@ type Update struct {
 // Line is a new entry.
 type Line struct {
 	session.Entry
-	Job                 int    // the ID of the job that made it, or 0
-	Whole, WholeEscaped string // all of a reply that the entry shortens
+	Job int // the ID of the job that made it, or 0
 }
 
 // Push is a message for a connection.
@@ -121,6 +122,7 @@ func (c *Console) NeedsFull() bool { return c.stalled }
 func (c *Console) Flush() Update {
 	c.writeLog()
 	c.saveState()
+	c.printWholes()
 	update := c.update
 	for _, job := range update.Jobs {
 		job.reported = false

@@ -90,9 +90,23 @@ func TestLinesWaitForABlockedConnectionUntilInterrupted(t *testing.T) {
 func TestALongReplyIsShortenedInItsEntry(t *testing.T) {
 	c := New(Options{Record: true})
 	line := c.Run("DEBUG POPULATE 5000 ключ\nKEYS *")[3]
-	got := []int{line.Lines, strings.Count(line.Text, "\n"), strings.Count(line.Whole, "ключ"), strings.Count(line.WholeEscaped, `\xd0\xba`)}
-	if want := []int{5000, 999, 5000, 5000}; !slices.Equal(got, want) || !strings.HasPrefix(line.WholeEscaped, line.Escaped) {
+	if wait, ok := c.Idle(); wait != 0 || !ok {
+		t.Error("the console does not ask for the step that sends the whole reply")
+	}
+	whole := c.Flush().Wholes[0]
+	got := []int{whole.Index, line.Lines, strings.Count(line.Text, "\n"), strings.Count(whole.Text, "ключ"), strings.Count(whole.Escaped, `\xd0\xba`)}
+	if want := []int{3, 5000, 999, 5000, 5000}; !slices.Equal(got, want) || !strings.HasPrefix(whole.Escaped, line.Escaped) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAWholeReplyIsWhatTheCommandSaw(t *testing.T) {
+	c := New(Options{Record: true})
+	c.Run("SETRANGE s 99999 a\nSETRANGE s 99998 a")
+	c.Flush()
+	c.Run("GET s\nSETBIT s 799999 0")
+	if whole := c.Flush().Wholes[0].Text; !strings.HasSuffix(whole, `aa"`) {
+		t.Errorf("it ends in %s", whole[len(whole)-9:])
 	}
 }
 

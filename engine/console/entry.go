@@ -3,9 +3,6 @@ package console
 // Outputs of the engine become entries of the transcript, or values of a batch.
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
@@ -13,10 +10,6 @@ import (
 )
 
 const (
-	// An entry keeps this much of a reply.
-	keptLines = 1000
-	keptBytes = 64 << 10
-
 	// MaxReply is the largest reply that is passed on, in bytes as printed.
 	MaxReply = 64 << 20
 	// TooLarge stands in for a larger one.
@@ -91,46 +84,20 @@ func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, pro
 		c.complain(job, conn.name, "too-large", TooLarge)
 		return
 	}
-	text, escaped := style.Format(reply), ""
-	if text == "" {
-		return
-	}
 	if reply.IsError() {
 		kind = session.Error
 	}
-	if utf8.RuneCountInString(text) != len(text) {
-		style.UTF8 = false
-		if escaped = style.Format(reply); escaped == text {
-			escaped = ""
-		}
+	line := Line{Entry: session.Entry{Kind: kind, Conn: conn.name, Digest: sum}}
+	if printStart(&line.Entry, style, reply); line.Text == "" {
+		return
 	}
-	line := Line{Entry: session.Entry{Kind: kind, Conn: conn.name, Text: head(text), Escaped: head(escaped), Digest: sum}}
-	if len(line.Text) < len(text) || len(line.Escaped) < len(escaped) {
-		line.Lines, line.Whole, line.WholeEscaped = strings.Count(text, "\n")+1, text, escaped
+	if line.Lines > 0 {
+		c.unprinted = append(c.unprinted, unprinted{c.update.From + len(c.update.Entries), style, reply})
 	}
 	if job != nil && conn.study != nil {
 		line.Hints = conn.study.After(reply, c.live.took())
 	}
 	c.add(job, line)
-}
-
-// head returns as much of a text as an entry keeps.
-func head(text string) string {
-	end := min(len(text), keptBytes)
-	for end < len(text) && end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	for i, lines := 0, 0; i < end; i++ {
-		if text[i] == '\n' {
-			if lines++; lines == keptLines {
-				end = i
-			}
-		}
-	}
-	if end == len(text) {
-		return text
-	}
-	return strings.Clone(text[:end])
 }
 
 // ValueSize is what Size counts for each value, beside its text.

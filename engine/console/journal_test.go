@@ -71,6 +71,21 @@ func TestPatchesHoldEveryChangeWithoutAReplay(t *testing.T) {
 	})
 }
 
+func TestAPasteCutShortAtAnyStepNeedsNoReplay(t *testing.T) {
+	r := newRig(t, Options{Record: true, Durable: true})
+	r.Submit(&Job{Text: strings.Repeat("INCR n\n", 500) + "KEYS *\nRPUSH l a\nEVAL 'while true do end' 0"})
+	for steps := 1; !r.Engine().Busy(); steps++ {
+		r.Step()
+		r.flush()
+		saved, err := newConsole(r.options).loadState(r.state)
+		if err != nil || saved != r.journal.settled {
+			t.Fatalf("after step %d, the state has %d of %d finished events: %v", steps, saved, r.journal.settled, err)
+		}
+	}
+	r.restart(Reopened)
+	r.expect("GET n\nLLEN l", "\"500\"\n(integer) 1")
+}
+
 func TestReplayGivesTheSameStateAndReplies(t *testing.T) {
 	everyCommand(t, func(t *testing.T, lines []string) {
 		r := newRig(t, Options{Record: true, MemoryLimit: 1 << 20})

@@ -2,7 +2,7 @@ package console
 
 // A console that is not Durable takes a snapshot once replaying its log would
 // cost more than that does. A Durable one writes a patch of the changed keys
-// after every job, as its difference from the patch before, and a snapshot once
+// at every Flush, as its difference from the patch before, and a snapshot once
 // the patches have outgrown the last one.
 
 import (
@@ -19,7 +19,6 @@ type saver struct {
 }
 
 const (
-	pasteWork   = 100_000 // microseconds between the patches of a long paste
 	replayWork  = 500_000 // microseconds that a replay may take, however little data there is
 	logBytes    = 8 << 20
 	patchBytes  = 1 << 20
@@ -42,13 +41,11 @@ func (c *Console) saveState() {
 		if !c.stalled && s.work < replayWork+used/bytesPerMicro && int64(s.logged) < logBytes+used {
 			return
 		}
-	case c.Ready() && s.work < pasteWork:
-		return
 	case s.patched < patchBytes+patchGrowth*s.size:
 		if patch, ok := e.Patch(); ok {
 			patch = c.live.withConns(patch)
 			c.update.Patch = c.stamp(codec.Diff(s.previous, patch))
-			s.saved, s.work, s.patched, s.previous = c.count, 0, s.patched+len(patch)+patchOverhead, patch
+			s.saved, s.patched, s.previous = c.count, s.patched+len(patch)+patchOverhead, patch
 			return
 		}
 	}

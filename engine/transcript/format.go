@@ -39,9 +39,15 @@ func (s Style) For(args []string) Style {
 
 // Format returns the lines of a reply, joined by line breaks.
 func (s Style) Format(r resp.Reply) string {
-	p := printer{Style: s, limit: math.MaxInt}
+	text, _ := s.Start(r, math.MaxInt)
+	return text
+}
+
+// Start is Format for at most limit lines, with how many the reply has in all.
+func (s Style) Start(r resp.Reply, limit int) (text string, total int) {
+	p := printer{Style: s, limit: limit}
 	p.reply(r)
-	return string(p.out[:max(len(p.out)-1, 0)])
+	return string(p.out[:max(len(p.out)-1, 0)]), p.total
 }
 
 // Lines returns every line of a reply.

@@ -21,6 +21,7 @@ var console = []message{
 		"Barcha {n} qatorni ko‘rsatish",
 		"Показать всё: {n} {n|строка|строки|строк}",
 		"显示全部 {n} 行"},
+	{"console.pasted", "{n} pasted {n|line|lines}", "{n} qator qo‘yildi", "вставлено: {n} {n|строка|строки|строк}", "已粘贴 {n} 行"},
 	{"console.cut", "Only the start of this reply was saved.", "Bu javobning faqat boshi saqlangan.", "Сохранено только начало этого ответа.", "这条回复只保存了开头部分。"},
 	{"console.differs",
 		"Replayed today, this command gives another reply.",

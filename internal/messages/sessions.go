@@ -43,6 +43,7 @@ var sessions = []message{
 	{"sessions.save", "Save", "Saqlash", "Сохранить", "保存"},
 	{"sessions.delete", "Delete", "O‘chirish", "Удалить", "删除"},
 	{"sessions.confirm", "Delete for good?", "Butunlay o‘chirilsinmi?", "Удалить навсегда?", "永久删除？"},
+	{"sessions.versions", "Before a reset or an undo", "Tozalash yoki bekor qilishdan oldingi holatlar", "До сброса или отмены", "重置或撤销之前的版本"},
 	{"sessions.links", "Links you have made", "Siz yaratgan havolalar", "Созданные вами ссылки", "你创建的链接"},
 	{"sessions.export", "Download this session", "Bu seansni yuklab olish", "Скачать этот сеанс", "下载当前会话"},
 	{"sessions.asFile", "Session file", "Seans fayli", "Файл сеанса", "会话文件"},

@@ -1,6 +1,6 @@
 // The sandbox page: sharing and opening sessions, and how it responds with a lot in it.
 import { randomBytes } from "node:crypto";
-import { button, open, prompt } from "../tests/harness/console.js";
+import { button, open, outputs, prompt } from "../tests/harness/console.js";
 import { kb, median, medians, ms, table, timed } from "./report.js";
 
 /** Runs in the page from its start. It notes when the worker first answers, and when it has opened a session. */
@@ -23,7 +23,7 @@ function watch() {
 /** Runs in the page: enters text and an ECHO, and gives the time until the frame that shows its reply. */
 function enter(text) {
   const [field, word] = [document.querySelector("textarea"), String(Math.random())];
-  field.value = `${text}${text && "\n"}ECHO ${word}`;
+  field.value += `${text}${text && "\n"}ECHO ${word}`;
   const start = performance.now();
   field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
   return new Promise((resolve) => {
@@ -43,6 +43,31 @@ function jump(fraction) {
   slider.value = Math.round(slider.max * fraction);
   slider.dispatchEvent(new Event("input", { bubbles: true }));
   return new Promise((resolve) => (globalThis.onStatus = (status) => status.includes('"viewing"') && resolve(performance.now() - start)));
+}
+
+/** Runs in the page: pastes text into the prompt, and gives the time that the page takes over it, layout included. */
+function paste(text) {
+  const field = document.querySelector("textarea");
+  const start = performance.now();
+  if (field.dispatchEvent(new InputEvent("beforeinput", { inputType: "insertFromPaste", data: text, cancelable: true }))) field.value = text;
+  void field.scrollHeight;
+  return performance.now() - start;
+}
+
+/** Runs in the page: enters a command, and gives the time until the frame that shows its long reply. */
+function enterLong(command) {
+  const field = document.querySelector("textarea");
+  field.value = command;
+  const start = performance.now();
+  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
+  return new Promise((resolve) => {
+    const observer = new MutationObserver((changes) => {
+      if (!changes.some(({ addedNodes }) => [...addedNodes].some((node) => node.querySelector(".long-start")))) return;
+      observer.disconnect();
+      resolve(performance.now() - start);
+    });
+    observer.observe(document.querySelector(".entries"), { childList: true });
+  });
 }
 
 async function begin(page, text) {
@@ -74,7 +99,8 @@ const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).
 
 async function respond(page, keys, commands) {
   await begin(page, `DEBUG POPULATE ${keys} vz:sinov`);
-  const paste = await page.evaluate(enter, lines(commands, (i) => (i % 2 ? `HSET user:${i % 500} visits ${i}` : `INCR page:${i % 100}`)));
+  const pasting = await page.evaluate(paste, lines(commands, (i) => (i % 2 ? `HSET user:${i % 500} visits ${i}` : `INCR page:${i % 100}`)));
+  const running = await page.evaluate(enter, "");
   await open(page, "Keys");
   await page.getByRole("treeitem").first().waitFor();
   await page.evaluate(() => void (longestTask = 0));
@@ -85,7 +111,18 @@ async function respond(page, keys, commands) {
   await open(page, "Time");
   await page.getByRole("slider").waitFor();
   const [firstJump, ...jumps] = [await page.evaluate(jump, 0.9), await page.evaluate(jump, 0.2), await page.evaluate(jump, 0.7), await page.evaluate(jump, 0.6)];
-  return { paste, reply: median(replies), task, firstJump, jump: median(jumps) };
+  return { pasting, running, reply: median(replies), task, firstJump, jump: median(jumps) };
+}
+
+async function largeValues(page, size) {
+  await begin(page, `DEBUG POPULATE ${size} vz:sinov\nCONFIG SET slowlog-log-slower-than 100\nSLOWLOG RESET`);
+  const keys = await page.evaluate(enterLong, "KEYS *");
+  await page.evaluate(enter, `EVAL "for _, e in ipairs(redis.call('SLOWLOG', 'GET')) do if e[4][1] == 'KEYS' then return e[3] end end" 0`);
+  const keysAlone = Number(/\d+/.exec(await outputs(page).nth(-2).textContent())) / 1000;
+  await page.evaluate(enter, `EVAL "for i = 1, ${size} do redis.call('RPUSH', 'list', 'job:' .. i) end" 0`);
+  const pushes = [];
+  for (let i = 0; i < 11; i++) pushes.push(await page.evaluate(enter, `LPUSH list ${i}`));
+  return { keys, keysAlone, push: median(pushes) };
 }
 
 export async function sessions({ withPage, short, runs }) {
@@ -102,11 +139,18 @@ export async function sessions({ withPage, short, runs }) {
   }
   table("Sessions, on loopback; opening is timed from the start of the worker", rows);
 
+  const large = await medians(runs, () => withPage((page) => largeValues(page, keys)));
+  table(`From Enter to the reply's frame, with ${keys.toLocaleString("en")} keys or elements`, [
+    ["KEYS *", "of which the command, by SLOWLOG", "LPUSH onto one list, saved"],
+    [large.keys, large.keysAlone, large.push].map(ms),
+  ]);
+
   const commands = short ? 200 : 10_000;
   const few = await medians(runs, () => withPage((page) => respond(page, 10, commands)));
   const many = await medians(runs, () => withPage((page) => respond(page, keys, commands)));
   const labels = {
-    paste: "pasting them", reply: "Enter to the reply's frame, key tree open", task: "longest task meanwhile (0: none over 50 ms)",
+    pasting: "pasting them into the prompt", running: "running them",
+    reply: "Enter to the reply's frame, key tree open", task: "longest task meanwhile (0: none over 50 ms)",
     firstJump: "first timeline jump", jump: "later jumps",
   };
   table(`The page after ${commands.toLocaleString("en")} commands`, [

@@ -155,11 +155,8 @@ class Server {
     };
   }
 
-  #update({ entries, pushes, state }: Update, parts: Bytes[]): void {
-    for (const line of entries) {
-      const whole = parts[line.wholeEscaped ?? line.whole ?? -1];
-      if (whole) this.#texts.set(line, decoder.decode(whole));
-    }
+  #update({ entries, wholes, pushes, state }: Update, parts: Bytes[]): void {
+    for (const { index, text, escaped = text } of wholes) this.#texts.set(entries[index]!, decoder.decode(parts[escaped]));
     for (const push of pushes) {
       const [message = null] = decode(push);
       // A listener that throws must not take the rest of the update with it.

@@ -79,3 +79,16 @@ test("the syntax follows the caret, Tab completes, and HELP offers an example", 
   await prompt(page).press("Tab");
   await expect(prompt(page)).toHaveValue(/^XADD /);
 });
+
+test("a long paste waits in the prompt as a label, and runs in its place", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto("/");
+  await page.evaluate(() => navigator.clipboard.writeText("APPEND s $&\r\n".repeat(2000)));
+  await prompt(page).fill("SET s start\n");
+  await prompt(page).press("ControlOrMeta+v");
+  await prompt(page).pressSequentially("GETRANGE s 0 6");
+  await expect(prompt(page)).toHaveValue("SET s start\n[1: 2,000 pasted lines]\nGETRANGE s 0 6");
+  await prompt(page).press("Enter");
+  await expect(outputs(page).last()).toHaveText('"start$&"');
+  await expect(outputs(page).nth(-2)).toHaveText("(integer) 4005");
+});

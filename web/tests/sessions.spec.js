@@ -147,6 +147,44 @@ test("Reset, and taking it back, are saved", async ({ page }) => {
   await run(page, "DBSIZE", "(integer) 0");
 });
 
+const versions = (page) => page.getByRole("dialog").locator(".versions li");
+
+test("the work before a Reset outlives a reload, unless the Reset was taken back", async ({ page }) => {
+  await run(page, "SET a 1", "OK");
+  await button(page, "Reset").click();
+  await page.locator(".toast button").click();
+  await run(page, "INCR a", "(integer) 2");
+  await button(page, "Reset").click();
+  await expect(outputs(page)).toHaveCount(0);
+  await page.reload();
+  await run(page, "DBSIZE", "(integer) 0");
+  await open(page, "Sessions");
+  await expect(versions(page)).toHaveCount(1);
+  await expectAccessible(page);
+  await versions(page).getByRole("button", { name: "SET a 1" }).click();
+  await expect(outputs(page)).toHaveCount(2);
+  await run(page, "INCR a", "(integer) 3");
+  await open(page, "Sessions");
+  await expect(rows(page)).toHaveCount(2);
+  await expect(versions(page)).toHaveCount(0);
+});
+
+test("several undos in a row keep one earlier version, with all that they undid", async ({ page }) => {
+  await run(page, "INCR n\nINCR n\nINCR n", "(integer) 3");
+  await open(page, "Time");
+  for (const left of [2, 1]) {
+    await button(page, "Drop last").click();
+    await expect(outputs(page)).toHaveCount(left);
+  }
+  await page.reload();
+  await run(page, "GET n", '"1"');
+  await open(page, "Sessions");
+  await expect(versions(page)).toHaveCount(1);
+  await versions(page).getByRole("button", { name: "INCR n" }).click();
+  await expect(outputs(page)).toHaveCount(3);
+  await run(page, "GET n", '"3"');
+});
+
 test("the clock goes on across a reload", async ({ page }) => {
   await run(page, "SET a 1 PX 600000", "OK");
   await page.waitForTimeout(1100);

@@ -97,6 +97,15 @@ func (o *response) update(update *console.Update) {
 		o.entry(&update.Entries[i], update.From+i)
 	}
 	o.close(']')
+	o.list("wholes")
+	for _, whole := range update.Wholes {
+		o.open('{')
+		o.numberField("index", int64(whole.Index))
+		o.part("text", bytesOf(whole.Text))
+		o.part("escaped", bytesOf(whole.Escaped))
+		o.close('}')
+	}
+	o.close(']')
 	o.list("attached")
 	for _, attachment := range update.Attached {
 		o.open('[')
@@ -145,8 +154,6 @@ func (o *response) entry(line *console.Line, index int) {
 	o.textField("text", line.Text)
 	o.textField("escaped", line.Escaped)
 	o.numberField("lines", int64(line.Lines))
-	o.part("whole", bytesOf(line.Whole))
-	o.part("wholeEscaped", bytesOf(line.WholeEscaped))
 	o.list("hints")
 	for _, hint := range line.Hints {
 		o.open('{')

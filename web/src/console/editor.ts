@@ -3,6 +3,7 @@ import type { Value } from "../runtime/types";
 import { Assist } from "./assist";
 import { part } from "./dom";
 import { History } from "./history";
+import { Pastes } from "./pastes";
 import { chord, Readline } from "./readline";
 import type { Words } from "./words";
 
@@ -24,6 +25,7 @@ export class Editor {
   readonly field: HTMLTextAreaElement;
   readonly #assist: Assist;
   readonly #readline: Readline;
+  readonly #pastes: Pastes;
   readonly #searchStatus: HTMLElement;
   /** During a history search, what is being looked for. */
   #query: string | undefined;
@@ -50,6 +52,7 @@ export class Editor {
     const field = (this.field = part<HTMLTextAreaElement>(root, "textarea"));
     this.#assist = new Assist(root, field, owner.advise, () => this.#edited());
     this.#readline = new Readline(field);
+    this.#pastes = new Pastes(words);
     this.#searchStatus = part(root, ".search");
     field.addEventListener("keydown", (event) => this.#press(event));
     field.addEventListener("beforeinput", (event) => this.#beforeInput(event));
@@ -66,7 +69,7 @@ export class Editor {
   }
 
   submit(): true {
-    const text = this.field.value;
+    const text = this.#pastes.take(this.field.value);
     this.set("");
     this.history.rewind();
     if (text.trim() === "") return true;
@@ -147,10 +150,12 @@ export class Editor {
       // A phone's keyboard may send its Enter as text, with no key press that names it.
       event.preventDefault();
       this.submit();
-    } else if (event.inputType === "insertText" && event.data?.includes("\n")) {
+    } else if (event.data?.includes("\n")) {
+      const text = this.#pastes.shorten(event.data);
       // A keyboard's own clipboard types its text, and Chromium would lay the field out again for each line.
+      if (text === event.data && event.inputType !== "insertText") return;
       event.preventDefault();
-      this.field.setRangeText(event.data, this.field.selectionStart, this.field.selectionEnd, "end");
+      this.field.setRangeText(text, this.field.selectionStart, this.field.selectionEnd, "end");
       this.#edited();
     }
   }

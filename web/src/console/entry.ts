@@ -5,7 +5,7 @@ import { isLong, longReply } from "./long-reply";
 import type { Words } from "./words";
 
 /** All that a console asks of a sandbox. A widget gives it a stand-in that holds one block's entries. */
-type Used = "state" | "entries" | "subscribe" | "submit" | "lines" | "look" | "seek" | "stop" | "interrupt" | "disconnect" | "retry";
+type Used = "state" | "entries" | "subscribe" | "submit" | "whole" | "look" | "seek" | "stop" | "interrupt" | "disconnect" | "retry";
 
 /** What a console shows, and how. */
 export interface View {
@@ -48,8 +48,8 @@ export function hint({ id, args, offer }: Hint, words: Words): HTMLElement {
 
 function output(entry: Entry, { sandbox, words, escape = false }: View): HTMLElement {
   const text = (escape && entry.escaped) || entry.text;
-  if (entry.lines > 0) return longReply(text, entry.lines, () => sandbox.lines(entry.index, 0, entry.lines, escape), words);
-  if (isLong(text)) return longReply(text, text.split("\n").length, () => text, words);
+  if (entry.lines > 0) return longReply(text, entry.lines, () => sandbox.whole(entry.index, escape), words);
+  if (isLong(text)) return longReply(text, text.split("\n").length, async () => text, words);
   const element = filled("output", text);
   if (entry.kind === "notice") words.say(element, `notice.${entry.code}`);
   return element;

@@ -46,7 +46,7 @@ export class Folds {
     words.say(part(element, "summary"), fold.message, { n: inside.filter(counts).length });
     const unfold = (): void => {
       const text = inside.map((entry) => entry.prompt + entry.text).join("\n");
-      element.append(isLong(text) ? longReply(text, text.split("\n").length, () => text, words) : filled("output", text));
+      element.append(isLong(text) ? longReply(text, text.split("\n").length, async () => text, words) : filled("output", text));
     };
     element.addEventListener("toggle", unfold, { once: true });
     return [element];

@@ -39,40 +39,44 @@ function scrollOver(frame: HTMLElement, text: string): Scroller {
 }
 
 /** `start` is the text at hand. `whole` fetches all of its `lines` lines, if they are still to be had. */
-export function longReply(start: string, lines: number, whole: () => string | undefined, words: Words): HTMLElement {
+export function longReply(start: string, lines: number, whole: () => Promise<string | undefined>, words: Words): HTMLElement {
   const element = words.translate(clone("long-reply"));
   const [preview, all, fold] = [part(element, ".long-start"), part(element, ".long-all"), part(element, ".fold")];
   preview.textContent = `${start.slice(0, 2 * rowLength).split("\n", previewLines).join("\n")}\n…`;
 
-  const text = (): string => {
-    const found = whole();
+  const text = async (): Promise<string> => {
+    const found = await whole();
     part(element, ".long-cut").hidden = found !== undefined;
     return found ?? start;
   };
-  let scroller: Scroller | undefined;
   const setOpen = (open: boolean): void => {
     preview.hidden = open;
     all.hidden = !open;
     fold.setAttribute("aria-expanded", String(open));
-    if (open) scroller ??= scrollOver(all, text());
     if (open) words.say(fold, "console.fold");
     else if (lines > previewLines) words.say(fold, "console.unfold", { n: lines });
     else words.say(fold, "console.wholeReply");
   };
+  let scroller: Scroller | undefined;
+  const toggle = async (): Promise<void> => {
+    const found = scroller ? "" : await text();
+    setOpen(!preview.hidden);
+    scroller ??= scrollOver(all, found);
+  };
   setOpen(false);
-  fold.addEventListener("click", () => setOpen(!preview.hidden));
+  fold.addEventListener("click", () => void toggle());
   copyButton(part(element, ".copy"), text, words);
   return element;
 }
 
 /** Makes a button copy text, and say how that went. */
-export function copyButton(button: HTMLElement, text: () => string, words: Words): void {
+export function copyButton(button: HTMLElement, text: () => string | Promise<string>, words: Words): void {
   const rest = (): void => {
     words.say(button, "console.copy");
   };
   const copy = async (): Promise<void> => {
     try {
-      await navigator.clipboard.writeText(text());
+      await navigator.clipboard.writeText(await text());
       words.say(button, "console.copied");
     } catch {
       words.say(button, "console.copyFailed");

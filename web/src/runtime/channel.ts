@@ -56,7 +56,7 @@ export class StoppedError extends Error {
 
 const isJob = (op: string): boolean => op === "text" || op === "batch";
 
-const isEdit = (op = "look"): boolean => !["look", "seek", "present", "export", "preview"].includes(op);
+const isEdit = (op = "look"): boolean => !["look", "flush", "seek", "present", "export", "preview"].includes(op);
 
 export class Channel implements Guest {
   journal = new Journal();

@@ -22,11 +22,8 @@ export interface Progress extends Values {
   error?: string;
 }
 
-/** `whole` and `wholeEscaped` name the parts that hold all of a shortened reply. */
 export interface Line extends Entry {
   job: number;
-  whole?: number;
-  wholeEscaped?: number;
 }
 
 export interface EngineState {
@@ -47,6 +44,8 @@ export interface Update {
   patch?: number;
   from: number;
   entries: Line[];
+  /** The parts that hold all of a shortened reply. In a recorded sandbox they come one update after its entry. */
+  wholes: { index: number; text: number; escaped?: number }[];
   attached: [name: string, text: string][];
   streams: { connection: string; bytes?: number; closed: boolean }[];
   pushes: (Values & { connection: string })[];

@@ -21,12 +21,15 @@ export class RecordedSandbox implements Sandbox {
   readonly entries: Entry[] = [];
   /** Is called when the journal may have grown, before anything is shown: whether by an edit, and whether more is coming. */
   onJournal: ((edited: boolean, more: boolean) => void) | undefined;
+  /** Is called just before a reset, undo or branch, with a journal of work that no earlier call has had. */
+  onDiscard: ((journal: Journal) => void) | undefined;
   readonly channel: Channel;
 
   readonly #listeners = new Set<Listener>();
   readonly #wholes = new Map<number, { text: Bytes; escaped: Bytes | undefined }>();
   readonly #sockets = new Map<string, Receiver>();
   #earlier: Journal[] = [];
+  #hasNewWork = false;
   #engine = unopened;
   #engineAt = 0;
   #revision = 0;
@@ -69,16 +72,10 @@ export class RecordedSandbox implements Sandbox {
     return (await this.channel.request("text", [connection, text])).lines;
   }
 
-  lines(index: number, from: number, count: number, escaped = false): string | undefined {
+  async whole(index: number, escaped = false): Promise<string | undefined> {
+    if (!this.#wholes.has(index)) await this.channel.request("flush");
     const whole = this.#wholes.get(index);
-    if (!whole) return undefined;
-    const bytes = (escaped && whole.escaped) || whole.text;
-    const skip = (at: number, lines: number): number => {
-      for (; lines > 0 && at <= bytes.length; lines--) at = bytes.indexOf(10, at) + 1 || bytes.length + 1;
-      return at;
-    };
-    const start = skip(0, from);
-    return decoder.decode(bytes.subarray(start, Math.max(skip(start, count) - 1, start)));
+    return whole && decoder.decode((escaped && whole.escaped) || whole.text);
   }
 
   async look(topic: string, args: readonly Argument[] = [], connection = ""): Promise<Value> {
@@ -169,7 +166,12 @@ export class RecordedSandbox implements Sandbox {
 
   async #revertibly(change: () => Promise<unknown>): Promise<void> {
     const before = this.#earlier;
-    if (this.entries.length > 0) this.#earlier = [...before, this.channel.journal.copy()].slice(-MAX_REVERTS);
+    if (this.entries.length > 0 || this.#attachments.size > 0) {
+      const journal = this.channel.journal.copy();
+      this.#earlier = [...before, journal].slice(-MAX_REVERTS);
+      if (this.#hasNewWork) this.onDiscard?.(journal);
+      this.#hasNewWork = false;
+    }
     try {
       await change().catch(unlessOvertaken);
     } catch (error) {
@@ -184,17 +186,15 @@ export class RecordedSandbox implements Sandbox {
     return this.channel.open(journal);
   }
 
-  #update({ from, entries, attached, streams, state }: Update, parts: Bytes[], edited: boolean): void {
+  #update({ from, entries, wholes, attached, streams, state }: Update, parts: Bytes[], edited: boolean): void {
     if (from < this.entries.length) {
       for (const index of this.#wholes.keys()) if (index >= from) this.#wholes.delete(index);
     }
     this.entries.length = from;
     this.#from = Math.min(this.#from, from);
-    for (const line of entries) {
-      this.entries.push(line);
-      const text = parts[line.whole ?? -1];
-      if (text) this.#keepWhole(line.index, text, parts[line.wholeEscaped ?? -1]);
-    }
+    for (const line of entries) this.entries.push(line);
+    for (const { index, text, escaped = -1 } of wholes) this.#keepWhole(index, parts[text]!, parts[escaped]);
+    this.#hasNewWork ||= this.#replaced !== undefined || attached.length > 0 || entries.some(({ job }) => job !== 0);
     if (this.#replaced || state.revision !== this.#engine.revision) this.#revision++;
     if (this.#replaced || attached.length > 0) this.#attachments = new Map([...(this.#replaced ? [] : this.#attachments), ...attached]);
     this.#engine = state;

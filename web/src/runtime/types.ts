@@ -101,8 +101,8 @@ export interface Sandbox {
    * entries it made once the last is answered, or is stopped. It never rejects.
    */
   submit(text: string, connection?: string): Promise<readonly Entry[]>;
-  /** A window on the whole text of a long reply, or undefined once only its start is kept. */
-  lines(index: number, from: number, count: number, escaped?: boolean): string | undefined;
+  /** The whole text of a long reply, or undefined once only its start is kept. */
+  whole(index: number, escaped?: boolean): Promise<string | undefined>;
   /** Asks about the data on view and changes nothing. The topics are in engine/console/look.go. */
   look(topic: string, args?: readonly Argument[], connection?: string): Promise<Value>;
 

@@ -8,7 +8,8 @@
 import type { Journal } from "../runtime/journal";
 import type { Bytes } from "../runtime/protocol";
 import type { RecordedSandbox } from "../runtime/sandbox";
-import { keysUnder, LOG, MAX_WRITES, randomId, STATE, type Store } from "./store";
+import { EarlierVersions, type Version } from "./earlier";
+import { keysUnder, LOG, MAX_WRITES, randomId, STATE, type Store, type Stores } from "./store";
 
 /** This many pieces of log become one record, as reading many is slow. */
 const BLOCK = 128;
@@ -53,6 +54,7 @@ export class Autosave {
   #writes = 0;
   #journal: Journal | undefined;
   #firstCommand = "";
+  readonly #earlier: EarlierVersions;
 
   /** `report` hears how each write has ended. */
   constructor(
@@ -63,6 +65,7 @@ export class Autosave {
   ) {
     this.id = stored?.id ?? randomId();
     this.title = title;
+    this.#earlier = new EarlierVersions(store);
     this.#turn = stored?.turn ?? 0;
     this.#owned = !stored;
     this.#sent = this.#confirmed = stored && markOf(stored.journal, stored.journal.log.length, stored.nextPiece);
@@ -74,6 +77,11 @@ export class Autosave {
     this.#journal = sandbox.channel.journal;
     this.#firstCommand = sandbox.entries.find(({ kind }) => kind === "command")?.text.slice(0, 80) ?? "";
     if (!more || this.#writes === 0) this.flush();
+  }
+
+  /** Keeps a journal that the session is about to lose, as an earlier version. */
+  setAside(journal: Journal): void {
+    this.#earlier.add(journal, this.#firstCommand);
   }
 
   flush(): void {
@@ -90,8 +98,11 @@ export class Autosave {
     const mark = (this.#sent = markOf(journal, from?.first ?? 0, from?.firstKey ?? 0));
     const firstTurn = this.#turn + ++this.#writes;
     const turn = this.#owned ? firstTurn : this.#turn + MAX_WRITES;
+    const versions = this.#earlier.unsaved;
     try {
-      await this.store.write(({ summaries, labels, pieces, turns }) => {
+      await this.store.write((stores) => {
+        const { summaries, labels, pieces, turns } = stores;
+        for (const version of versions) putVersion(stores, version, title);
         for (let i = firstTurn; i <= turn; i++) turns.add(0, [id, i]);
         summaries.put({ id, turn, updated: Date.now(), firstCommand: this.#firstCommand });
         if (turn === 1 && title !== "") labels.put({ id, title });
@@ -103,6 +114,7 @@ export class Autosave {
       });
       if (id !== this.id) return;
       [this.#turn, this.#confirmed, this.#owned] = [turn, mark, true];
+      this.#earlier.confirm(versions, journal);
       this.#writes--;
       this.report();
       this.flush();
@@ -121,6 +133,14 @@ export class Autosave {
     [this.#turn, this.#writes, this.#owned] = [0, 0, true];
     this.flush();
   }
+}
+
+function putVersion({ summaries, labels, pieces }: Stores, { journal, summary }: Version, title: string): void {
+  const { id } = summary;
+  summaries.put(summary);
+  labels.put({ id, title });
+  putLog(pieces, id, markOf(journal, 0, 0), 0);
+  journal.state.forEach((piece, i) => pieces.put(piece, [id, STATE, i]));
 }
 
 function putLog(pieces: IDBObjectStore, id: string, { journal, log, first, firstKey }: Mark, from: number): void {

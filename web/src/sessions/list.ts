@@ -29,8 +29,11 @@ class List extends Dialog {
 
   async #refresh(): Promise<void> {
     const [saved = [], links = []] = await Promise.all([this.sessions.store?.list(), this.sessions.store?.links()]);
-    this.part(".recent").replaceChildren(...saved.map((each) => this.#session(each)));
-    this.part(".none").hidden = saved.length > 0;
+    const [recent, earlier] = [saved.filter((each) => !each.earlier), saved.filter((each) => each.earlier)];
+    this.part(".recent").replaceChildren(...recent.map((each) => this.#session(each)));
+    this.part(".none").hidden = recent.length > 0;
+    this.part(".versions ul").replaceChildren(...earlier.map((each) => this.#session(each)));
+    this.part(".versions").hidden = earlier.length === 0;
     this.part(".links ul").replaceChildren(...links.map((each) => this.#link(each)));
     this.part(".links").hidden = links.length === 0;
   }

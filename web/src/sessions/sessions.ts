@@ -47,6 +47,7 @@ export class Sessions {
       this.#autosave?.follow(this.sandbox, edited, more);
       if (edited) this.#leaveLink();
     };
+    this.sandbox.onDiscard = (journal) => this.#autosave?.setAside(journal);
     addEventListener("pagehide", () => this.#leaving());
     document.addEventListener("visibilitychange", () => document.hidden && this.#leaving());
     addEventListener("hashchange", () => inAddress() && void this.#openLink());
@@ -122,7 +123,7 @@ export class Sessions {
     }
     if (inAddress() || document.querySelector("#saved-session")) return this.#openLink();
     const own = attempt(() => sessionStorage.getItem(TAB_KEY));
-    const latest = saved.find(({ id, damaged }) => !damaged && (own ?? id) === id);
+    const latest = saved.find(({ id, damaged, earlier }) => !damaged && (own ? id === own : !earlier));
     try {
       await (latest ? this.openSaved(latest) : this.openNew());
     } finally {

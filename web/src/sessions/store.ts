@@ -9,6 +9,8 @@ export interface Summary {
   readonly turn: number;
   readonly updated: number;
   readonly firstCommand: string;
+  /** It is what a reset, undo or branch took out of another, and has not been changed since. */
+  readonly earlier?: boolean;
 }
 
 /** Kept apart from the summary, so that a tab which is saving never undoes another's renaming. */
@@ -48,7 +50,7 @@ function result<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-type Stores = Record<"summaries" | "labels" | "links" | "pieces" | "turns", IDBObjectStore>;
+export type Stores = Record<"summaries" | "labels" | "links" | "pieces" | "turns", IDBObjectStore>;
 
 export class Store {
   private constructor(private readonly db: IDBDatabase) {}
@@ -112,8 +114,11 @@ export class Store {
     return this.write(({ labels }) => labels.put(label));
   }
 
-  /** Takes the next turns too, so that a tab which has the session open goes on under a new ID. */
-  delete(id: string): Promise<void> {
+  /**
+   * Takes the next turns too, so that a tab which has the session open goes on under a new ID.
+   * With `lastTurn`, a session that has been written since that turn stays.
+   */
+  delete(id: string, lastTurn = Infinity): Promise<void> {
     return new Promise((resolve, reject) => {
       const [transaction, { summaries, labels, pieces, turns }] = this.#begin("readwrite");
       transaction.addEventListener("complete", () => resolve());
@@ -121,11 +126,12 @@ export class Store {
       const found = summaries.get(id);
       found.addEventListener("success", () => {
         const turn = (found.result as Summary | undefined)?.turn ?? 0;
+        if (turn > lastTurn) return;
         for (let i = 1; i <= MAX_WRITES; i++) turns.put(0, [id, turn + i]);
+        summaries.delete(id);
+        labels.delete(id);
+        pieces.delete(keysUnder(id));
       });
-      summaries.delete(id);
-      labels.delete(id);
-      pieces.delete(keysUnder(id));
     });
   }
 

@@ -69,8 +69,8 @@ export class Share implements ConsoleSandbox {
     return this.keyspace.stop();
   }
 
-  lines(index: number, from: number, count: number, escaped?: boolean): string | undefined {
-    return this.keyspace.sandbox.lines(this.#places[index] ?? -1, from, count, escaped);
+  whole(index: number, escaped?: boolean): Promise<string | undefined> {
+    return this.keyspace.sandbox.whole(this.#places[index] ?? -1, escaped);
   }
 
   look(topic: string, args?: readonly Argument[]): Promise<Value> {
