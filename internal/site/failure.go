@@ -71,7 +71,7 @@ func (s *site) api(serve route) http.Handler {
 // page serves a route for people, with failures as pages.
 func (s *site) page(serve route) http.Handler {
 	return s.handle(serve, func(w http.ResponseWriter, r *http.Request, f failure) {
-		render(w, r, f.status, templates.Unopened(Page(s.Manifest, "../"), f.Code))
+		render(w, r, f.status, templates.Unopened(PageWith(s.Manifest, "../", "sandbox.css", "sandbox.js"), f.Code))
 	})
 }
 

@@ -22,13 +22,15 @@ import (
 
 const frameWidth, frameHeight = 720, 420
 
-// Page links a page to the sandbox's style and script. Root is the way from
-// the page to the root of the site, such as "" or "../".
+// Page links a page to the sandbox's style, script and engine. Root is the way
+// from the page to the root of the site, such as "" or "../".
 func Page(m manifest.Manifest, root string) templates.Page {
-	return PageWith(m, root, "sandbox.css", "sandbox.js")
+	page := PageWith(m, root, "sandbox.css", "sandbox.js")
+	page.Engine = []string{root + m["core.wasm"].Path, root + m["worker.js"].Path}
+	return page
 }
 
-// PageWith is Page for any style and script.
+// PageWith is Page for any style and script, and no engine.
 func PageWith(m manifest.Manifest, root, style, script string) templates.Page {
 	page := templates.Page{Root: root, Style: root + m[style].Path, Script: root + m[script].Path}
 	for _, chunk := range m[script].Imports {

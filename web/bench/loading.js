@@ -49,10 +49,10 @@ export async function loading({ withPage, runs }) {
     await page.addInitScript(visit);
     const load = () => page.goto("/", { waitUntil: "commit" }).then(() => page.evaluate(() => timings));
     const cold = await load();
-    await page.waitForLoadState("networkidle");
+    await page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
     const warm = await load();
     return { coldPrompt: cold.prompt, coldReply: cold.reply, warmPrompt: warm.prompt, warmReply: warm.reply };
-  }));
+  }, "allow"));
   table("Loading at 9 Mbit/s with a 60 ms round trip", [
     ["from the start of navigation", "cold", "warm"],
     ["the prompt takes commands", ms(times.coldPrompt), ms(times.warmPrompt)],

@@ -25,8 +25,8 @@ const server = await startServer(join(folder, "kvplay.db"));
 let browser;
 
 /** Runs `use` on a page with its own empty cache and storage. */
-async function withPage(use) {
-  const context = await browser.newContext({ baseURL: server.url, locale: "en-US" });
+async function withPage(use, serviceWorkers = "block") {
+  const context = await browser.newContext({ baseURL: server.url, locale: "en-US", serviceWorkers });
   context.setDefaultTimeout(120_000);
   try {
     return await use(await context.newPage());

@@ -1,6 +1,7 @@
 // The sandbox page: it opens a sandbox, and wires the page's parts to it.
 import { part } from "./console/dom";
 import { Words } from "./console/words";
+import { prepareForOffline } from "./offline/register";
 import { Consoles } from "./sandbox/consoles";
 import { wirePanels } from "./sandbox/panels";
 import { watchSettings } from "./sandbox/settings";
@@ -28,6 +29,8 @@ wirePanels({
   offer: (line) => consoles.active.offer(line),
   offerRevert,
 });
+
+prepareForOffline(sandbox);
 
 const pausedBadge = part(document, "#paused");
 sandbox.subscribe(() => (pausedBadge.hidden = !sandbox.state.paused));

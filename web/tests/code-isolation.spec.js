@@ -1,22 +1,10 @@
 // What a cell's code can't reach, wherever kvplay is served from. Every address here is a server of the test's own.
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname } from "node:path";
 import { openPane, runCode } from "./harness/cell.js";
 import { button, open, prompt, run } from "./harness/console.js";
 import { expect } from "./harness/index.js";
+import { builtFile, serve } from "./harness/static-host.js";
 import { test as base, play, pre } from "./harness/widget.js";
-
-const dist = new URL("../dist/", import.meta.url);
-const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
-
-async function serve(server, use) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  await use(`http://127.0.0.1:${server.address().port}`);
-  server.closeAllConnections();
-  server.close();
-}
 
 const test = base.extend({
   /** A server that welcomes any request, and counts connections. */
@@ -27,16 +15,6 @@ const test = base.extend({
     });
     server.on("connection", () => witness.connections++);
     await serve(server, (url) => use(Object.assign(witness, { url })));
-  },
-
-  /** The built site under a sub-path of a host that sends no security headers. */
-  staticHost: async ({}, use) => {
-    const server = createServer(async ({ url }, response) => {
-      const name = url.replace("/course/", "").replace(/^$/, "index.html");
-      const body = await readFile(new URL(`files/${name}`, dist)).catch(() => undefined);
-      response.writeHead(body ? 200 : 404, { "content-type": types[extname(name)] ?? "text/plain" }).end(body);
-    });
-    await serve(server, (url) => use(`${url}/course/`));
   },
 });
 
@@ -105,7 +83,7 @@ test("on the server, code reaches no page, cookie, saved session, deletion token
 });
 
 test("nor does it on a static host that sends no policy", async ({ page, staticHost, witness, problems }) => {
-  await page.goto(staticHost);
+  await page.goto(staticHost.url);
   await expectSealed(page, await openPane(page), witness, problems);
 });
 
@@ -117,7 +95,7 @@ test("nor in a widget on another site", async ({ page, course, witness, problems
 });
 
 test("the frame runs nothing unless it is sandboxed", async ({ page, staticHost, otherOrigin }) => {
-  const frame = staticHost + JSON.parse(await readFile(new URL("manifest.json", dist)))["runner.html"].Path;
+  const frame = staticHost.url + JSON.parse(await builtFile("../manifest.json"))["runner.html"].Path;
   await page.goto(otherOrigin(`<iframe src="${frame}"></iframe><iframe src="${frame}" sandbox="allow-scripts"></iframe>`));
   await page.evaluate(() => {
     globalThis.origins = [];

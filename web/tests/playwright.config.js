@@ -11,6 +11,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: {
     locale: "en-US",
+    // A service worker would answer the requests that tests hold back or count. offline.spec.js allows it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: { executablePath: findChromium(), args: ["--disable-quic"] },
   },

@@ -3,6 +3,7 @@
 import type { Args } from "../console/words";
 import type { Sandbox, Socket } from "../runtime/types";
 import { Allowance, type FromCell, limits, type ToCell } from "./protocol";
+import { frameUrl, sandboxedFrame } from "./sandboxed";
 
 /** How a run ended, as a message of the catalogue. */
 export interface Ending {
@@ -23,7 +24,6 @@ export interface Screen {
   listening(): void;
 }
 
-const frameUrl = new URL(ASSETS.runner.url, import.meta.url);
 /** A frame that a page forbids loads all the same, and says nothing. */
 const startTimeout = 15_000;
 /** If the engine is still busy this long after Stop, it is with a command of ours. */
@@ -37,7 +37,7 @@ async function workerScript(): Promise<string> {
 
 export class Run implements Job {
   readonly ended: Promise<Ending>;
-  readonly #frame = document.createElement("iframe");
+  readonly #frame = sandboxedFrame();
   readonly #channel = new MessageChannel();
   readonly #sockets = new Map<number, Socket>();
   readonly #output = new Allowance();
@@ -81,8 +81,7 @@ export class Run implements Job {
   }
 
   async #start(): Promise<void> {
-    const frame = Object.assign(this.#frame, { hidden: true, src: frameUrl.href });
-    frame.sandbox.add("allow-scripts");
+    const frame = this.#frame;
     const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
     document.body.append(frame);
     const [script] = await Promise.all([workerScript(), loaded]);

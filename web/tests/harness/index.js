@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
 import { startServer } from "./server.js";
+import { staticHost } from "./static-host.js";
 
 export { expect };
 
@@ -24,6 +25,8 @@ export const test = base.extend({
   ],
 
   baseURL: ({ server }, use) => use(server.url),
+
+  staticHost: ({}, use) => staticHost(use),
 
   /** What has gone wrong in the test's pages. A test that expects a problem removes it from the list. */
   problems: [

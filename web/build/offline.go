@@ -1,0 +1,40 @@
+package main
+
+// This file builds the service worker, which names every hashed file and so comes after them.
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/kvplay/kvplay/web/manifest"
+)
+
+func (s *site) addServiceWorker() error {
+	files := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool {
+		return !strings.HasPrefix(name, manifest.HashedDir)
+	})
+	release, err := json.Marshal(map[string]any{
+		"name":   fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, files, s.files["index.html"]))),
+		"script": s.manifest["sandbox.js"].Path,
+		"files":  files,
+	})
+	if err != nil {
+		return err
+	}
+	result, err := s.bundle(api.BuildOptions{
+		EntryPoints: []string{"web/src/offline/service-worker.ts"},
+		Format:      api.FormatIIFE,
+		Banner:      map[string]string{"js": "const RELEASE = " + string(release) + ";"},
+	})
+	if err != nil {
+		return err
+	}
+	s.files["service-worker.js"] = result.OutputFiles[0].Contents
+	return nil
+}

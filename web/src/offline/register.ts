@@ -1,0 +1,35 @@
+// Starts the service worker once it can't slow anything down, since it downloads every lazy part.
+import { sandboxedFrame } from "../code/sandboxed";
+import type { Sandbox } from "../runtime/types";
+import { root } from "../sessions/packing";
+
+/** In milliseconds. */
+const QUIET = 1000;
+
+async function register(): Promise<void> {
+  await navigator.serviceWorker.register(new URL("service-worker.js", root));
+  await navigator.serviceWorker.ready;
+  // A sandboxed frame is out of the worker's reach. Loading it once leaves it in the browser's own cache.
+  const frame = sandboxedFrame();
+  frame.addEventListener("load", () => frame.remove());
+  document.body.append(frame);
+}
+
+/** Waits for the first reply, and then for the sandbox to be quiet. */
+export function prepareForOffline(sandbox: Sandbox): void {
+  let timer = 0;
+  const start = (): void => {
+    unsubscribe();
+    // A page on plain HTTP, or with storage forbidden, has no service workers, and needs the network.
+    register().catch(console.warn);
+  };
+  const unsubscribe = sandbox.subscribe(() => {
+    const { entries, state } = sandbox;
+    if (!state.running && state.loading.phase === "ready" && entries.length > 0) {
+      timer ||= window.setTimeout(start, QUIET);
+    } else {
+      clearTimeout(timer);
+      timer = 0;
+    }
+  });
+}

@@ -1,0 +1,132 @@
+// The service worker. "Offline" here is a server that has gone, since a browser's own switch may spare a worker.
+import { openPane, printed, runCode } from "./harness/cell.js";
+import { open, outputs, run } from "./harness/console.js";
+import { expect, test } from "./harness/index.js";
+import { startServer } from "./harness/server.js";
+import { builtFile } from "./harness/static-host.js";
+
+test.use({ serviceWorkers: "allow" });
+
+const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+const cacheNames = (page) => page.evaluate(() => caches.keys());
+
+async function visit(page, url) {
+  await page.goto(url);
+  await run(page, "SET a 1", "OK");
+  await controlled(page);
+}
+
+/** Uses a panel and the full engine, which a first reply does not load. */
+async function useLazyParts(page) {
+  await run(page, `EVAL "return redis.call('GET', 'a')" 0`, '"1"');
+  await open(page, "Keys");
+  await expect(page.getByRole("treeitem")).toHaveCount(1);
+}
+
+/** The same site with every hashed file under another name, and none of the old ones. */
+async function nextRelease(name) {
+  if (name.startsWith("assets/") && !name.includes("-next")) return undefined;
+  const body = await builtFile(name.replace("-next", ""));
+  if (!body || name.endsWith(".wasm")) return body;
+  return String(body).replace(/(-(?:[A-Z2-7]{8}|[\da-f]{12}))(\.(?:js|css|wasm|html))\b/g, "$1-next$2").replace('"name":"', '"name":"next');
+}
+
+/** Whether each hashed file that a page has loaded comes from the next release. */
+const releasesOf = (page) => page.evaluate(() => {
+  const files = performance.getEntriesByType("resource").filter(({ name }) => name.includes("/assets/"));
+  return [...new Set(files.map(({ name }) => (name.includes("-next") ? "next" : "first")))];
+});
+
+/** Asks for the server's worker, and gives the state in which its installation ends. */
+const update = (page) => page.evaluate(async () => {
+  const registration = await (await navigator.serviceWorker.ready).update();
+  const worker = registration.installing ?? registration.waiting;
+  if (worker?.state === "installing") await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+  return worker?.state ?? "redundant";
+});
+
+test("after one visit, everything works with the server gone", async ({ page }, info) => {
+  const server = await startServer(info.outputPath("kvplay.db"));
+  try {
+    const frameCached = page.waitForEvent("framedetached");
+    await visit(page, server.url);
+    await frameCached;
+  } finally {
+    await server.stop();
+  }
+  await page.reload();
+  await expect(outputs(page)).toHaveText(["OK"]);
+  await useLazyParts(page);
+  const pane = await openPane(page);
+  await runCode(pane, 'import { createClient } from "redis"; const db = await createClient().connect(); console.log(await db.get("a")); db.destroy();');
+  await expect(printed(pane)).toHaveText(["1"]);
+});
+
+test("under a sub-path, lazy parts wait for the first reply, and then no command touches the network", async ({ page, staticHost }) => {
+  await page.goto(staticHost.url);
+  await expect.poll(() => page.workers().length).toBe(1);
+  await page.waitForTimeout(2000);
+  expect(staticHost.requests.filter((url) => /\.wasm$|service-worker/.test(url))).toEqual([expect.stringContaining("/core-")]);
+  const frameCached = page.waitForEvent("framedetached");
+  await run(page, "SET a 1", "OK");
+  await frameCached;
+  expect(staticHost.requests.splice(0).filter((url) => !url.startsWith("/course/"))).toEqual([]);
+  await useLazyParts(page);
+  expect(staticHost.requests).toEqual([]);
+
+  staticHost.down = true;
+  await page.goto(`${staticHost.url}index.html?from=bookmark`);
+  await run(page, "GET a", '"1"');
+});
+
+test("a server that never answers is not waited for", async ({ page, staticHost }) => {
+  await visit(page, staticHost.url);
+  staticHost.file = () => new Promise(() => {});
+  await page.reload();
+  await run(page, "GET a", '"1"');
+});
+
+test("an upgrade leaves an open tab its own files, and gives a new tab only new ones", async ({ page, context, staticHost }) => {
+  await visit(page, staticHost.url);
+  staticHost.file = nextRelease;
+  const next = await context.newPage();
+  await next.goto(staticHost.url);
+  expect(await update(next)).toBe("installed");
+  expect(await releasesOf(next)).toEqual(["next"]);
+
+  staticHost.down = true;
+  await next.reload();
+  for (const [tab, release] of [[page, "first"], [next, "next"]]) {
+    await useLazyParts(tab);
+    expect(await releasesOf(tab)).toEqual([release]);
+  }
+
+  await page.close();
+  staticHost.down = false;
+  staticHost.file = (name) => (name === "/outside.html" ? "<title>outside</title>" : undefined);
+  await next.goto(new URL("/outside.html", staticHost.url).href);
+  await expect.poll(() => cacheNames(next)).toEqual([expect.stringContaining(" next")]);
+});
+
+for (const [fault, broken] of Object.entries({
+  "lacks a file": (name) => (name.includes("/full-") ? undefined : nextRelease(name)),
+  "still has the old page": (name) => (name === "index.html" ? builtFile(name) : nextRelease(name)),
+})) {
+  test(`an upgrade that ${fault} leaves the old release whole`, async ({ page, staticHost }) => {
+    await visit(page, staticHost.url);
+    staticHost.file = broken;
+    expect(await update(page)).toBe("redundant");
+    staticHost.down = true;
+    await page.reload();
+    await useLazyParts(page);
+    expect(await releasesOf(page)).toEqual(["first"]);
+  });
+}
+
+test("a page of widgets starts no service worker", async ({ page }) => {
+  await page.goto("/learn/strings/");
+  await page.getByRole("button", { name: "Run", exact: true }).first().click();
+  await expect(page.locator(".output").first()).toBeVisible();
+  await page.waitForTimeout(2000);
+  expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
+});
