@@ -77,6 +77,12 @@ var excesses = []excess{
 	{"MSET {100 k# v}; 100*RENAMENX k# k#BIG", "OOM"},
 	{"SADD s {100 #}; 100*SMOVE s k#BIG #", "OOM"},
 
+	// A full sandbox whose values all change to a larger form.
+	{"1000*HSET h# {100 # 1}; 1000*HEXPIRE h# 99 FIELDS 100 {100 #}", "OOM"},
+	{"1000*ZADD z# {100 # #}; 1000*SORT_RO z# LIMIT 0 1; SET k v", "OOM"},
+	{"1000*SADD s# {500 #}; 1000*SADD s# x", "OOM"},
+	{"CONFIG SET set-max-intset-entries 1000000; SADD s {50000 #}; SETRANGE k 3000000 x; SADD s x", "OOM"},
+
 	// Replies that pile up in a transaction, a script or behind a blocked command.
 	{"SET k BIG; MULTI; 20000*GET k; EXEC", "OOM"},
 	{"RPUSH l {20000 #}; MULTI; 300*LRANGE l 0 -1; EXEC", "OOM"},

@@ -8,28 +8,28 @@ var Family = call.Family{Name: "fieldttl", Group: "hash", Commands: commands}
 
 var commands = []call.Command{
 	{
-		Name: "hexpire", Run: hexpire, Arity: -6, Flags: call.Write | call.Fast, ACL: "hash", Since: "7.4.0",
+		Name: "hexpire", Run: hexpire, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "hash", Since: "7.4.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Syntax:     "key seconds:int [NX|XX|GT|LT] FIELDS numfields:int field...",
 		Summary:    "Makes fields of a hash expire after some seconds.",
 		Complexity: "O(log N) for each field", Example: "HEXPIRE user:1 60 FIELDS 1 otp",
 	},
 	{
-		Name: "hpexpire", Run: hpexpire, Arity: -6, Flags: call.Write | call.Fast, ACL: "hash", Since: "7.4.0",
+		Name: "hpexpire", Run: hpexpire, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "hash", Since: "7.4.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Syntax:     "key milliseconds:int [NX|XX|GT|LT] FIELDS numfields:int field...",
 		Summary:    "Makes fields of a hash expire after some milliseconds.",
 		Complexity: "O(log N) for each field", Example: "HPEXPIRE user:1 1500 FIELDS 1 otp",
 	},
 	{
-		Name: "hexpireat", Run: hexpireat, Arity: -6, Flags: call.Write | call.Fast, ACL: "hash", Since: "7.4.0",
+		Name: "hexpireat", Run: hexpireat, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "hash", Since: "7.4.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Syntax:     "key unix-time-seconds:time [NX|XX|GT|LT] FIELDS numfields:int field...",
 		Summary:    "Makes fields of a hash expire at a Unix time in seconds.",
 		Complexity: "O(log N) for each field", Example: "HEXPIREAT user:1 4102444800 FIELDS 1 otp",
 	},
 	{
-		Name: "hpexpireat", Run: hpexpireat, Arity: -6, Flags: call.Write | call.Fast, ACL: "hash", Since: "7.4.0",
+		Name: "hpexpireat", Run: hpexpireat, Arity: -6, Flags: call.Write | call.Grows | call.Fast, ACL: "hash", Since: "7.4.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Update}},
 		Syntax:     "key unix-time-milliseconds:time [NX|XX|GT|LT] FIELDS numfields:int field...",
 		Summary:    "Makes fields of a hash expire at a Unix time in milliseconds.",
@@ -80,7 +80,7 @@ var commands = []call.Command{
 		Complexity: "O(1) for each field", Example: "HGETDEL user:1 FIELDS 1 otp",
 	},
 	{
-		Name: "hgetex", Run: hgetex, Arity: -5, Flags: call.Write | call.Fast, ACL: "hash", Since: "8.0.0",
+		Name: "hgetex", Run: hgetex, Arity: -5, Flags: call.Write | call.Grows | call.Fast, ACL: "hash", Since: "8.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Update}},
 		Syntax:     "key [EX seconds:int|PX milliseconds:int|EXAT unix-time-seconds:time|PXAT unix-time-milliseconds:time|PERSIST] FIELDS numfields:int field...",
 		Summary:    "Reads fields, and can set or drop their TTLs in the same step.",

@@ -12,6 +12,9 @@ import (
 
 func sadd(c *call.Call) resp.Reply {
 	s, err := keyspace.Write[*set.Set](c.DB, c.Args[1])
+	if err == nil {
+		err = roomToConvert(c, s)
+	}
 	if err != nil {
 		return resp.Error(err)
 	}
@@ -19,6 +22,16 @@ func sadd(c *call.Call) resp.Reply {
 		s.Expect(len(c.Args)-2, c.Limits())
 	}
 	return resp.Int(add(c, c.Args[1], s, c.Args[2:]))
+}
+
+// roomToConvert asks for what a set would take as a hashtable. That matters only
+// under settings that let a compact one grow very large.
+func roomToConvert(c *call.Call, s *set.Set) error {
+	const large, memberBytes = 4096, 40
+	if s.Len() < large || s.Encoding() == "hashtable" {
+		return nil
+	}
+	return c.Server.ReserveEach(int64(s.Len()), memberBytes)
 }
 
 // add puts members in the set under a key, which may be missing, and counts the new ones.
@@ -60,6 +73,9 @@ func srem(c *call.Call) resp.Reply {
 func smove(c *call.Call) resp.Reply {
 	source, err := keyspace.Write[*set.Set](c.DB, c.Args[1])
 	target, targetErr := keyspace.Write[*set.Set](c.DB, c.Args[2])
+	if err == nil {
+		err = roomToConvert(c, target)
+	}
 	switch member := c.Args[3]; {
 	case err != nil:
 		return resp.Error(err)
