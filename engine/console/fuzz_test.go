@@ -1,9 +1,12 @@
 package console
 
 import (
+	"strconv"
 	"testing"
 
+	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/session"
+	"github.com/kvplay/kvplay/engine/transcript"
 )
 
 var fuzzOptions = Options{Record: true, Durable: true, MemoryLimit: 1 << 20}
@@ -12,6 +15,19 @@ var pastes = []string{
 	"127.0.0.1:6379> SET a \"1\\x00\" EX 9\nOK\n> :wait 3s\nw> BLPOP q 1\n(nil)\n# note\nw>\n> HELP set",
 	"$ redis-cli -n 2 --scan --pattern 'a*'\nredis-cli HSET h f v\nMULTI\nXADD s * a 1\nEXEC\nSADD t 1 2",
 	"w> SUBSCRIBE c\n> EVAL \"\nreturn redis.call('PUBLISH', 'c', 1)\" 0\n> ZADD z 1 a\n> SET j '{\"a\":[1]}'\n> SCAN 0",
+}
+
+func TestEveryExampleCutShortIsAnswered(t *testing.T) {
+	for _, entry := range New(fuzzOptions).table().All() {
+		c := New(fuzzOptions)
+		args, _ := transcript.Split(entry.Example)
+		for n := 1; n < len(args); n++ {
+			line := "c" + strconv.Itoa(n) + "> " + transcript.Join(args[:n])
+			if lines := c.Run(line); len(lines) < 2 && !entry.Has(call.Blocking) {
+				t.Errorf("%s got no answer", line)
+			}
+		}
+	}
 }
 
 // FuzzPaste sends any text through reading, hints, help, completion and the journal.

@@ -28,9 +28,11 @@ func (s *site) writePackage() error {
 	for _, name := range slices.Sorted(maps.Keys(s.manifest)) {
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.name == name }) {
 			hashed := s.manifest[name].Path
-			files[path.Base(hashed)] = s.files[hashed]
+			// These scripts are fetched as text, and a bundler would rewrite any that it took for a module.
+			packaged := strings.Replace(path.Base(hashed), ".js", ".txt", 1)
+			files[packaged] = s.files[hashed]
 			assets = fmt.Appendf(assets, "%q: {url: new URL(%q, import.meta.url).href, bytes: %d},",
-				strings.TrimSuffix(name, path.Ext(name)), "./"+path.Base(hashed), len(s.files[hashed]))
+				strings.TrimSuffix(name, path.Ext(name)), "./"+packaged, len(s.files[hashed]))
 		}
 	}
 	options := api.BuildOptions{

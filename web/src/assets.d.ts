@@ -1,4 +1,4 @@
-/** A built file. Resolve `url` against `import.meta.url`; `bytes` is its size before compression. */
+/** A built file. `urlOf` resolves `url`; `bytes` is its size before compression. */
 interface Asset {
   readonly url: string;
   readonly bytes: number;

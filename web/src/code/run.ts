@@ -1,6 +1,7 @@
 // One run of a JavaScript cell: a sandboxed frame, its worker, and the worker's
 // sockets to the engine. Every limit is kept here, out of the code's reach.
 import type { Args } from "../console/words";
+import { get } from "../runtime/loader";
 import type { Sandbox, Socket } from "../runtime/types";
 import { Allowance, type FromCell, limits, type ToCell } from "./protocol";
 import { frameUrl, sandboxedFrame } from "./sandboxed";
@@ -29,11 +30,7 @@ const startTimeout = 15_000;
 /** If the engine is still busy this long after Stop, it is with a command of ours. */
 const engineGrace = 250;
 
-async function workerScript(): Promise<string> {
-  const response = await fetch(new URL(ASSETS.cell.url, import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
-  return response.text();
-}
+const workerScript = async (): Promise<string> => (await get(ASSETS.cell)).text();
 
 export class Run implements Job {
   readonly ended: Promise<Ending>;

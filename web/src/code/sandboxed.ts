@@ -1,4 +1,6 @@
-export const frameUrl = new URL(ASSETS.runner.url, import.meta.url);
+import { urlOf } from "../runtime/loader";
+
+export const frameUrl = urlOf(ASSETS.runner);
 
 /** The frame that a cell runs in, not yet in the document. */
 export function sandboxedFrame(): HTMLIFrameElement {

@@ -10,8 +10,11 @@ export interface Program {
 
 let script: Promise<string> | undefined;
 
-async function get(asset: Asset): Promise<Response> {
-  const response = await fetch(new URL(asset.url, import.meta.url));
+/** In the npm package, the user's bundler has said where each file is. */
+export const urlOf = (asset: Asset): URL => (PACKAGED ? new URL(asset.url) : new URL(asset.url, import.meta.url));
+
+export async function get(asset: Asset): Promise<Response> {
+  const response = await fetch(urlOf(asset));
   if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
   return response;
 }

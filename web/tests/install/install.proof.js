@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { result } from "../harness/cell.js";
 import { run } from "../harness/console.js";
 import { test as base, expect } from "../harness/index.js";
 import { startProgram } from "../harness/server.js";
@@ -97,8 +98,11 @@ test("the npm package works in a new Vite project", async ({ page, folder, shell
     try {
       await page.goto(server.resolvedUrls.local[0]);
       await expect(page.locator("body > output")).toHaveText("OK Ann Lee");
-      await press(page.locator("kv-play"), "Run", ["(integer) 42"]);
-      await expect(page.locator("kv-play .expand")).toBeHidden();
+      const [block, cell] = await page.locator("kv-play").all();
+      await press(block, "Run", ["(integer) 42"]);
+      await expect(block.locator(".expand")).toBeHidden();
+      await press(cell, "Run");
+      expect(await result(cell)).toEqual(["7"]);
     } finally {
       await server.close();
     }
