@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
-	"github.com/kvplay/kvplay/engine/internal/commands"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -45,7 +44,7 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	case client.Multi != nil && !entry.Has(call.NotQueued):
 		client.Multi.Add(entry, call.Clone(args))
 		e.answer(client, queued)
-	case commands.Full && flagsOf(client, entry)&call.Yields != 0:
+	case flagsOf(client, entry)&call.Yields != 0:
 		e.startScript(client, entry, args)
 	default:
 		e.run(client, entry, args)

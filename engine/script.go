@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/commands"
 )
 
 type script struct {
@@ -79,6 +80,9 @@ func (e *Engine) startScript(client *call.Client, entry *call.Entry, args []stri
 }
 
 func (e *Engine) stepScript() {
+	if !commands.Full { // it has no scripts, and this keeps coroutines out of it
+		return
+	}
 	s := e.script
 	if s.coroutine == nil {
 		s.coroutine = e.takeCoroutine()

@@ -32,8 +32,13 @@ type site struct {
 
 func main() {
 	quick := flag.Bool("quick", false, "skip compression, and with it the download budget")
+	costs := flag.Bool("costs", false, "build nothing, and list what each package adds to the engines")
 	flag.Parse()
-	if err := build(*quick); err != nil {
+	run := func() error { return build(*quick) }
+	if *costs {
+		run = printCosts
+	}
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "asset build:", err)
 		os.Exit(1)
 	}

@@ -39,21 +39,29 @@ func compilerFlags() []string {
 // addEngines compiles the core engine, which answers first, and the full one,
 // which is fetched when a command needs it.
 func (s *site) addEngines() error {
-	for _, engine := range []struct{ name, tags string }{{"core.wasm", "core"}, {"full.wasm", ""}} {
-		out := filepath.Join(scratchDir, engine.name)
-		compile := exec.Command("go", slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid="},
-			compilerFlags(), []string{"-tags=" + engine.tags, "-o", out, "./wasm/engine"})...)
-		compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-		if _, err := output(compile); err != nil {
-			return err
-		}
-		data, err := os.ReadFile(out)
+	for _, engine := range engines {
+		data, err := engine.compile("-s -w -buildid=")
 		if err != nil {
 			return err
 		}
 		s.addHashed(engine.name, data)
 	}
 	return nil
+}
+
+type engine struct{ name, tags string }
+
+var engines = []engine{{"core.wasm", "core"}, {"full.wasm", ""}}
+
+func (e engine) compile(linkerFlags string) ([]byte, error) {
+	out := filepath.Join(scratchDir, e.name)
+	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=" + linkerFlags, "-tags=" + e.tags}, compilerFlags())
+	compile := exec.Command("go", append(args, "-o", out, "./wasm/engine")...)
+	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if _, err := output(compile); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(out)
 }
 
 // addTypes publishes the declarations of the JavaScript API beside it.

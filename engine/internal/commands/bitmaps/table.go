@@ -29,17 +29,23 @@ var commands = []call.Command{
 		Complexity: "O(N) for N bytes", Example: "BITCOUNT seen:monday",
 	},
 	{
-		Name: "bitpos", Run: bitpos, Arity: -3, Flags: call.ReadOnly, ACL: "bitmap", Since: "2.8.7",
-		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
-		Syntax:     "key bit:int [start:int [end:int [BYTE|BIT]]]",
-		Summary:    "Finds the first bit that is 0 or 1.",
-		Complexity: "O(N) for N bytes", Example: "BITPOS seen:monday 1",
-	},
-	{
 		Name: "bitop", Run: bitop, Arity: -4, Flags: call.Write | call.DenyOOM, ACL: "bitmap", Since: "2.6.0",
 		Keys:       call.Keys{{At: 2, Use: call.OW | call.Update}, {At: 3, Last: -1, Use: call.RO | call.Access}},
 		Syntax:     "<AND|OR|XOR|NOT|DIFF|DIFF1|ANDOR|ONE> destkey:key key...",
 		Summary:    "Combines strings bit by bit, and stores the result.",
 		Complexity: "O(N) for N bytes", Example: "BITOP AND seen:both seen:monday seen:tuesday",
+	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "bitmaps", Group: "bitmap", Commands: rare}
+
+var rare = []call.Command{
+	{
+		Name: "bitpos", Run: bitpos, Arity: -3, Flags: call.ReadOnly, ACL: "bitmap", Since: "2.8.7",
+		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
+		Syntax:     "key bit:int [start:int [end:int [BYTE|BIT]]]",
+		Summary:    "Finds the first bit that is 0 or 1.",
+		Complexity: "O(N) for N bytes", Example: "BITPOS seen:monday 1",
 	},
 }

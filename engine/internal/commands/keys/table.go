@@ -61,13 +61,6 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "RENAMENX draft final",
 	},
 	{
-		Name: "copy", Run: copyKey, Arity: -3, Flags: call.Write | call.DenyOOM, ACL: "keyspace", Since: "6.2.0",
-		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}, {At: 2, Use: call.OW | call.Update}},
-		Syntax:     "source:key destination:key [DB destination-db:int] [REPLACE]",
-		Summary:    "Copies a key and its TTL to another name or database.",
-		Complexity: "O(N) for N elements", Example: "COPY cart:1 cart:1:backup",
-	},
-	{
 		Name: "move", Run: move, Arity: 3, Flags: call.Write | call.Fast, ACL: "keyspace", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Update}},
 		Syntax:     "key db:int",
@@ -220,6 +213,19 @@ var commands = []call.Command{
 		Syntax:     "[ASYNC|SYNC]",
 		Summary:    "Removes every key of every database.",
 		Complexity: "O(N) for N keys", Example: "FLUSHALL",
+	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "keys", Group: "generic", Commands: rare}
+
+var rare = []call.Command{
+	{
+		Name: "copy", Run: copyKey, Arity: -3, Flags: call.Write | call.DenyOOM, ACL: "keyspace", Since: "6.2.0",
+		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}, {At: 2, Use: call.OW | call.Update}},
+		Syntax:     "source:key destination:key [DB destination-db:int] [REPLACE]",
+		Summary:    "Copies a key and its TTL to another name or database.",
+		Complexity: "O(N) for N elements", Example: "COPY cart:1 cart:1:backup",
 	},
 	{
 		Name: "swapdb", Run: swapdb, Arity: 3, Flags: call.Write | call.Fast, ACL: "keyspace dangerous", Group: "server", Since: "4.0.0",

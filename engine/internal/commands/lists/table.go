@@ -69,20 +69,6 @@ var commands = []call.Command{
 		Complexity: "O(N) for N keys", Example: "BRPOP jobs 5",
 	},
 	{
-		Name: "lmpop", Run: lmpop, Arity: -4, Flags: call.Write | call.MovableKeys, ACL: "list", Since: "7.0.0",
-		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RW | call.Access | call.Delete}},
-		Syntax:     "numkeys:int key... <LEFT|RIGHT> [COUNT count:int]",
-		Summary:    "Takes elements off one end of the first list that has any.",
-		Complexity: "O(N+M) for N keys and M elements", Example: "LMPOP 2 urgent jobs LEFT COUNT 2",
-	},
-	{
-		Name: "blmpop", Run: lmpop, Arity: -5, Flags: call.Write | call.Blocking | call.MovableKeys, ACL: "list", Since: "7.0.0",
-		Keys:       call.Keys{{At: 2, Counted: true, Use: call.RW | call.Access | call.Delete}},
-		Syntax:     "timeout:float numkeys:int key... <LEFT|RIGHT> [COUNT count:int]",
-		Summary:    "Takes elements off one end of the first list that has any, or waits for some.",
-		Complexity: "O(N+M) for N keys and M elements", Example: "BLMPOP 5 2 urgent jobs LEFT",
-	},
-	{
 		Name: "lmove", Run: lmove, Arity: 5, Flags: call.Write | call.DenyOOM, ACL: "list", Since: "6.2.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Delete}, {At: 2, Use: call.RW | call.Insert}},
 		Syntax:     "source:key destination:key <LEFT|RIGHT> <LEFT|RIGHT>",
@@ -159,11 +145,31 @@ var commands = []call.Command{
 		Summary:    "Deletes elements by value: from the left, from the right if count is negative, or all if it is 0.",
 		Complexity: "O(N) for N elements", Example: "LREM jobs 0 a",
 	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "lists", Group: "list", Commands: rare}
+
+var rare = []call.Command{
 	{
 		Name: "lpos", Run: lpos, Arity: -3, Flags: call.ReadOnly, ACL: "list", Since: "6.0.6",
 		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
 		Syntax:     "key element [RANK rank:int] [COUNT num-matches:int] [MAXLEN len:int]",
 		Summary:    "Finds the indexes at which a value stands.",
 		Complexity: "O(N) for N elements", Example: "LPOS jobs a",
+	},
+	{
+		Name: "lmpop", Run: lmpop, Arity: -4, Flags: call.Write | call.MovableKeys, ACL: "list", Since: "7.0.0",
+		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RW | call.Access | call.Delete}},
+		Syntax:     "numkeys:int key... <LEFT|RIGHT> [COUNT count:int]",
+		Summary:    "Takes elements off one end of the first list that has any.",
+		Complexity: "O(N+M) for N keys and M elements", Example: "LMPOP 2 urgent jobs LEFT COUNT 2",
+	},
+	{
+		Name: "blmpop", Run: lmpop, Arity: -5, Flags: call.Write | call.Blocking | call.MovableKeys, ACL: "list", Since: "7.0.0",
+		Keys:       call.Keys{{At: 2, Counted: true, Use: call.RW | call.Access | call.Delete}},
+		Syntax:     "timeout:float numkeys:int key... <LEFT|RIGHT> [COUNT count:int]",
+		Summary:    "Takes elements off one end of the first list that has any, or waits for some.",
+		Complexity: "O(N+M) for N keys and M elements", Example: "BLMPOP 5 2 urgent jobs LEFT",
 	},
 }

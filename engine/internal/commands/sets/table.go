@@ -117,13 +117,6 @@ var commands = []call.Command{
 		Complexity: "O(N*M) for M sets, the smallest with N members", Example: "SINTERSTORE both tags colours",
 	},
 	{
-		Name: "sintercard", Run: sintercard, Arity: -3, Flags: call.ReadOnly | call.MovableKeys, ACL: "set", Since: "7.0.0",
-		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RO | call.Access}},
-		Syntax:     "numkeys:int key... [LIMIT limit:int]",
-		Summary:    "Counts the members that all the sets have.",
-		Complexity: "O(N*M) for M sets, the smallest with N members", Example: "SINTERCARD 2 tags colours",
-	},
-	{
 		Name: "sdiff", Run: sdiff, Arity: -2, Flags: call.ReadOnly, ACL: "set", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Last: -1, Use: call.RO | call.Access}},
 		Tips:       "nondeterministic_output_order",
@@ -137,5 +130,18 @@ var commands = []call.Command{
 		Syntax:     "destination:key key...",
 		Summary:    "Saves the members of the first set that no other has as a new set.",
 		Complexity: "O(N) for N members in all", Example: "SDIFFSTORE rest tags colours",
+	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "sets", Group: "set", Commands: rare}
+
+var rare = []call.Command{
+	{
+		Name: "sintercard", Run: sintercard, Arity: -3, Flags: call.ReadOnly | call.MovableKeys, ACL: "set", Since: "7.0.0",
+		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RO | call.Access}},
+		Syntax:     "numkeys:int key... [LIMIT limit:int]",
+		Summary:    "Counts the members that all the sets have.",
+		Complexity: "O(N*M) for M sets, the smallest with N members", Example: "SINTERCARD 2 tags colours",
 	},
 }

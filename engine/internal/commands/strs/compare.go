@@ -28,9 +28,9 @@ func (o *options) allows(old keyspace.Item) (bool, error) {
 	return call.Is(o.operand, digestOf(old.View())) == o.has(optIfDigestEq), nil
 }
 
-// namesDigest reports whether SET or DELEX may have a condition on a digest.
+// namesDigest reports whether a SET may have a condition on a digest.
 func namesDigest(args []string) bool {
-	for i := 2; i+1 < len(args); i++ {
+	for i := 3; i+1 < len(args); i++ {
 		if call.Is(args[i], "IFDEQ") || call.Is(args[i], "IFDNE") {
 			return true
 		}
@@ -75,5 +75,3 @@ func delex(c *call.Call) resp.Reply {
 	}
 	return resp.Flag(allowed && c.DB.Delete(key))
 }
-
-func always([]string) bool { return true }

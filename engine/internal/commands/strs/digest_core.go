@@ -2,5 +2,5 @@
 
 package strs
 
-// digestOf leaves the hash out of the first download: every command that needs it Defers.
+// digestOf leaves the hash out of the first download: no command that needs it runs there.
 func digestOf(string) string { return "" }

@@ -58,14 +58,6 @@ var commands = []call.Command{
 		Complexity: "O(N) for N keys", Example: "MSETNX a 1 b 2",
 	},
 	{
-		Name: "msetex", Run: msetex, Arity: -4, Flags: call.Write | call.DenyOOM | call.MovableKeys, ACL: "string", Since: "8.4.0",
-		Keys:       call.Keys{{At: 1, Counted: true, Step: 2, Use: call.OW | call.Update}},
-		Tips:       "request_policy:multi_shard response_policy:all_succeeded",
-		Syntax:     "numkeys:int <key value>... [NX|XX] [EX seconds:int|PX milliseconds:int|EXAT unix-time-seconds:time|PXAT unix-time-milliseconds:time|KEEPTTL]",
-		Summary:    "Stores several strings with one condition and one expiry.",
-		Complexity: "O(N) for N keys", Example: "MSETEX 2 a 1 b 2 EX 60",
-	},
-	{
 		Name: "get", Run: get, Arity: 2, Flags: call.ReadOnly | call.Fast, ACL: "string", Since: "1.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
 		Syntax:     "key",
@@ -93,20 +85,6 @@ var commands = []call.Command{
 		Syntax:     "key [EX seconds:int|PX milliseconds:int|EXAT unix-time-seconds:time|PXAT unix-time-milliseconds:time|PERSIST]",
 		Summary:    "Reads a string and sets or removes its TTL.",
 		Complexity: "O(1)", Example: "GETEX session:42 EX 1800",
-	},
-	{
-		Name: "delex", Run: delex, Defers: namesDigest, Arity: -2, Flags: call.Write | call.Fast, ACL: "string", Since: "8.4.0",
-		Keys:       call.Keys{{At: 1, Use: call.RW | call.Delete | call.VariableUse}},
-		Syntax:     "key [IFEQ ifeq-value|IFNE ifne-value|IFDEQ ifdeq-digest:int|IFDNE ifdne-digest:int]",
-		Summary:    "Removes a key, optionally only if its value or digest passes a test.",
-		Complexity: "O(1), or O(N) to hash N bytes", Example: "DELEX lock:report IFEQ worker-1",
-	},
-	{
-		Name: "digest", Run: digest, Defers: always, Arity: 2, Flags: call.ReadOnly | call.Fast, ACL: "string", Since: "8.4.0",
-		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
-		Syntax:     "key",
-		Summary:    "Replies with a 64-bit hash of a string, in hexadecimal.",
-		Complexity: "O(N) for N bytes", Example: "DIGEST session:42",
 	},
 	{
 		Name: "strlen", Run: strlen, Arity: 2, Flags: call.ReadOnly | call.Fast, ACL: "string", Since: "2.2.0",
@@ -170,5 +148,33 @@ var commands = []call.Command{
 		Syntax:     "key decrement:int",
 		Summary:    "Takes an amount from an integer, starting from 0.",
 		Complexity: "O(1)", Example: "DECRBY stock:7 3",
+	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "strs", Group: "string", Commands: rare}
+
+var rare = []call.Command{
+	{
+		Name: "msetex", Run: msetex, Arity: -4, Flags: call.Write | call.DenyOOM | call.MovableKeys, ACL: "string", Since: "8.4.0",
+		Keys:       call.Keys{{At: 1, Counted: true, Step: 2, Use: call.OW | call.Update}},
+		Tips:       "request_policy:multi_shard response_policy:all_succeeded",
+		Syntax:     "numkeys:int <key value>... [NX|XX] [EX seconds:int|PX milliseconds:int|EXAT unix-time-seconds:time|PXAT unix-time-milliseconds:time|KEEPTTL]",
+		Summary:    "Stores several strings with one condition and one expiry.",
+		Complexity: "O(N) for N keys", Example: "MSETEX 2 a 1 b 2 EX 60",
+	},
+	{
+		Name: "delex", Run: delex, Arity: -2, Flags: call.Write | call.Fast, ACL: "string", Since: "8.4.0",
+		Keys:       call.Keys{{At: 1, Use: call.RW | call.Delete | call.VariableUse}},
+		Syntax:     "key [IFEQ ifeq-value|IFNE ifne-value|IFDEQ ifdeq-digest:int|IFDNE ifdne-digest:int]",
+		Summary:    "Removes a key, optionally only if its value or digest passes a test.",
+		Complexity: "O(1), or O(N) to hash N bytes", Example: "DELEX lock:report IFEQ worker-1",
+	},
+	{
+		Name: "digest", Run: digest, Arity: 2, Flags: call.ReadOnly | call.Fast, ACL: "string", Since: "8.4.0",
+		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
+		Syntax:     "key",
+		Summary:    "Replies with a 64-bit hash of a string, in hexadecimal.",
+		Complexity: "O(N) for N bytes", Example: "DIGEST session:42",
 	},
 }

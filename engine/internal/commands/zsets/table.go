@@ -77,14 +77,6 @@ var commands = []call.Command{
 		Complexity: "O(1) for each page", Example: "ZSCAN board 0",
 	},
 	{
-		Name: "zrandmember", Run: zrandmember, Arity: -2, Flags: call.ReadOnly, ACL: "sortedset", Since: "6.2.0",
-		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
-		Tips:       "nondeterministic_output",
-		Syntax:     "key [count:int [WITHSCORES]]",
-		Summary:    "Picks members at random and leaves them there. A negative count allows repeats.",
-		Complexity: "O(M) for M members chosen", Example: "ZRANDMEMBER board 2",
-	},
-	{
 		Name: "zpopmin", Run: zpopmin, Arity: -2, Flags: call.Write | call.Fast, ACL: "sortedset", Since: "5.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RW | call.Access | call.Delete}},
 		Syntax:     "key [count:int]",
@@ -111,20 +103,6 @@ var commands = []call.Command{
 		Syntax:     "key... timeout:float",
 		Summary:    "Takes the highest member of the first sorted set that has one, or waits for one.",
 		Complexity: "O(log N)", Example: "BZPOPMAX tasks 5",
-	},
-	{
-		Name: "zmpop", Run: zmpop, Arity: -4, Flags: call.Write | call.MovableKeys, ACL: "sortedset", Since: "7.0.0",
-		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RW | call.Access | call.Delete}},
-		Syntax:     "numkeys:int key... <MIN|MAX> [COUNT count:int]",
-		Summary:    "Takes the lowest or highest members of the first sorted set that has any.",
-		Complexity: "O(K + M log N) for K keys and M members taken", Example: "ZMPOP 1 tasks MIN COUNT 2",
-	},
-	{
-		Name: "bzmpop", Run: zmpop, Arity: -5, Flags: call.Write | call.Blocking | call.MovableKeys, ACL: "sortedset", Since: "7.0.0",
-		Keys:       call.Keys{{At: 2, Counted: true, Use: call.RW | call.Access | call.Delete}},
-		Syntax:     "timeout:float numkeys:int key... <MIN|MAX> [COUNT count:int]",
-		Summary:    "Takes the lowest or highest members of the first sorted set that has any, or waits for some.",
-		Complexity: "O(K + M log N) for K keys and M members taken", Example: "BZMPOP 5 1 tasks MIN",
 	},
 	{
 		Name: "zrange", Run: zrange, Arity: -4, Flags: call.ReadOnly, ACL: "sortedset", Since: "1.2.0",
@@ -169,13 +147,6 @@ var commands = []call.Command{
 		Complexity: "O(log N + M) for N members and M listed", Example: "ZREVRANGEBYLEX names (c [a",
 	},
 	{
-		Name: "zrangestore", Run: zrangestore, Arity: -5, Flags: call.Write | call.DenyOOM, ACL: "sortedset", Since: "6.2.0",
-		Keys:       call.Keys{{At: 1, Use: call.OW | call.Update}, {At: 2, Use: call.RO | call.Access}},
-		Syntax:     "dst:key src:key min max [BYSCORE|BYLEX] [REV] [LIMIT offset:int count:int]",
-		Summary:    "Saves a range of a sorted set as a new one.",
-		Complexity: "O(log N + M) for N members and M copied", Example: "ZRANGESTORE top board 0 2 REV",
-	},
-	{
 		Name: "zcount", Run: zcount, Arity: 4, Flags: call.ReadOnly | call.Fast, ACL: "sortedset", Since: "2.0.0",
 		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
 		Syntax:     "key min:float max:float",
@@ -209,6 +180,41 @@ var commands = []call.Command{
 		Syntax:     "key min max",
 		Summary:    "Deletes the members between two strings, where all have one score.",
 		Complexity: "O(log N + M) for N members and M deleted", Example: "ZREMRANGEBYLEX names [a (c",
+	},
+}
+
+// Rare are the rows that are left out of the first download.
+var Rare = call.Family{Name: "zsets", Group: "sorted-set", Commands: rare}
+
+var rare = []call.Command{
+	{
+		Name: "zrandmember", Run: zrandmember, Arity: -2, Flags: call.ReadOnly, ACL: "sortedset", Since: "6.2.0",
+		Keys:       call.Keys{{At: 1, Use: call.RO | call.Access}},
+		Tips:       "nondeterministic_output",
+		Syntax:     "key [count:int [WITHSCORES]]",
+		Summary:    "Picks members at random and leaves them there. A negative count allows repeats.",
+		Complexity: "O(M) for M members chosen", Example: "ZRANDMEMBER board 2",
+	},
+	{
+		Name: "zrangestore", Run: zrangestore, Arity: -5, Flags: call.Write | call.DenyOOM, ACL: "sortedset", Since: "6.2.0",
+		Keys:       call.Keys{{At: 1, Use: call.OW | call.Update}, {At: 2, Use: call.RO | call.Access}},
+		Syntax:     "dst:key src:key min max [BYSCORE|BYLEX] [REV] [LIMIT offset:int count:int]",
+		Summary:    "Saves a range of a sorted set as a new one.",
+		Complexity: "O(log N + M) for N members and M copied", Example: "ZRANGESTORE top board 0 2 REV",
+	},
+	{
+		Name: "zmpop", Run: zmpop, Arity: -4, Flags: call.Write | call.MovableKeys, ACL: "sortedset", Since: "7.0.0",
+		Keys:       call.Keys{{At: 1, Counted: true, Use: call.RW | call.Access | call.Delete}},
+		Syntax:     "numkeys:int key... <MIN|MAX> [COUNT count:int]",
+		Summary:    "Takes the lowest or highest members of the first sorted set that has any.",
+		Complexity: "O(K + M log N) for K keys and M members taken", Example: "ZMPOP 1 tasks MIN COUNT 2",
+	},
+	{
+		Name: "bzmpop", Run: zmpop, Arity: -5, Flags: call.Write | call.Blocking | call.MovableKeys, ACL: "sortedset", Since: "7.0.0",
+		Keys:       call.Keys{{At: 2, Counted: true, Use: call.RW | call.Access | call.Delete}},
+		Syntax:     "timeout:float numkeys:int key... <MIN|MAX> [COUNT count:int]",
+		Summary:    "Takes the lowest or highest members of the first sorted set that has any, or waits for some.",
+		Complexity: "O(K + M log N) for K keys and M members taken", Example: "BZMPOP 5 1 tasks MIN",
 	},
 	{
 		Name: "zunion", Run: zunion, Arity: -3, Flags: call.ReadOnly | call.MovableKeys, ACL: "sortedset", Since: "6.2.0",
