@@ -191,3 +191,17 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestAScriptCountsTheSameWorkAfterARestore(t *testing.T) {
+	steady := engine.New(simulationOptions)
+	conn, script := steady.Connect(""), []string{"EVAL", "return cjson.encode_max_depth()", "0"}
+	steady.Exec(conn, script...)
+	restored := &simulation{Engine: steady, t: t}
+	restored.restart()
+	steady.Exec(conn, script...)
+	restored.Exec(conn, script...)
+	want, _ := steady.Snapshot()
+	if got, _ := restored.Snapshot(); !bytes.Equal(got, want) {
+		t.Error("the snapshots differ")
+	}
+}

@@ -71,9 +71,12 @@ func readGlobal(vm *VM) int {
 		value = vm.index(vm.globals, String(name))
 	}
 	if dotted {
-		library, ok := value.(*Table)
-		value = vm.index(value, String(field))
-		constant = ok && library.locked && !isNil(value)
+		// What is cached counts as no work, since a restored interpreter starts with an empty cache.
+		if library, ok := value.(*Table); ok && library.locked && !isNil(library.Field(field)) {
+			value, constant = library.Field(field), true
+		} else {
+			value = vm.index(value, String(field))
+		}
 	}
 	if constant {
 		vm.environment.RawSetString(path, value)
