@@ -42,6 +42,18 @@ const everyType = `SET text "a\x00\xff b" PX 9000
 	XREADGROUP GROUP readers ann COUNT 2 STREAMS log >
 	XDEL log 3-1
 	XGROUP CREATE unused g $ MKSTREAM
+	XADD jobs 1-1 a 1
+	XADD jobs 2-1 a 2
+	XADD jobs 3-1 a 3
+	XADD jobs 4-1 a 4
+	XGROUP CREATE jobs workers 0
+	XREADGROUP GROUP workers ann STREAMS jobs >
+	XNACK jobs workers FAIL IDS 1 4-1
+	XTRIM jobs MAXLEN 3
+	COPY jobs trimmed
+	COPY jobs emptied
+	XTRIM emptied MAXLEN 0
+	XDEL jobs 3-1
 	ARINSERT array a b
 	ARSET array 1000000 far
 	SELECT 9
@@ -60,6 +72,13 @@ const readBack = `GET text
 	XINFO GROUPS log
 	XPENDING log readers - + 10
 	XINFO GROUPS unused
+	XRANGE jobs - +
+	XPENDING jobs workers - + 10
+	XINFO GROUPS jobs
+	XPENDING trimmed workers - + 10
+	XINFO STREAM trimmed
+	XPENDING emptied workers - + 10
+	XLEN emptied
 	ARSCAN array 0 2000000
 	ARNEXT array
 	SELECT 9
@@ -80,7 +99,11 @@ func TestTheCommandsMakeTheSameDataOnALaterClock(t *testing.T) {
 		if err != nil {
 			break
 		}
-		script += transcript.Join(words(nil, command)) + "\n"
+		var args []string
+		for _, arg := range command.Elems() {
+			args = append(args, arg.Text())
+		}
+		script += transcript.Join(args) + "\n"
 	}
 	play(t, later, "RPUSH list stale\n"+script)
 	if got := play(t, later, readBack); !slices.Equal(got, want) {

@@ -19,7 +19,7 @@ func Keys(e *engine.Engine, limit int) (count int, lines []string) {
 	for i := range e.Server().DBs {
 		db, first, prefix := &e.Server().DBs[i], len(lines), ""
 		if i > 0 {
-			prefix = "[" + num.Format(int64(i)) + "] "
+			prefix = "[" + num.Format(i) + "] "
 		}
 		count += db.Len()
 		shown := min(db.Len(), limit-len(lines))
