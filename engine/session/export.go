@@ -6,6 +6,8 @@ package session
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 // Text returns the transcript as plain text, under its title as a comment.
@@ -85,7 +87,6 @@ func (s *Session) transcript() string {
 // Printable writes broken UTF-8, and control characters other than tabs and
 // line breaks, as \xNN, so that a stranger's text can't command a terminal.
 func Printable(text string) string {
-	const digits = "0123456789abcdef"
 	var out []byte
 	copied := 0
 	for i := 0; i < len(text); {
@@ -94,7 +95,7 @@ func Printable(text string) string {
 			out = append(out, text[copied:i]...)
 			if !strings.HasPrefix(text[i:], "\r\n") { // as in INFO, where it is just a line break
 				for _, b := range []byte(text[i : i+size]) {
-					out = append(out, '\\', 'x', digits[b>>4], digits[b&15])
+					out = chars.AppendHex(out, `\x`, b)
 				}
 			}
 			copied = i + size

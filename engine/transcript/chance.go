@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -53,7 +54,7 @@ func fitsPage(args, want []string, reply resp.Reply) bool {
 		return false
 	}
 	from := args[1]
-	if lower(args[0]) != "scan" && len(args) > 2 {
+	if chars.Lower(args[0]) != "scan" && len(args) > 2 {
 		from = args[2]
 	}
 	cursor := bareValue(want[0])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	sorting "github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -69,7 +70,7 @@ func (c Comparison) ends(output []string, first, replyLines int) []int {
 func trimEach(lines []string) []string {
 	trimmed := make([]string, len(lines))
 	for i, line := range lines {
-		trimmed[i] = strings.Trim(line, blanks)
+		trimmed[i] = strings.Trim(line, chars.Spaces)
 	}
 	return trimmed
 }
@@ -99,7 +100,7 @@ func orderOf(args []string, strict bool) order {
 	case "hgetall":
 		return order{free: !strict, pairs: true}
 	case "sscan", "hscan", "zscan":
-		return order{free: !strict, cursor: true, pairs: name != "sscan" && lower(args[len(args)-1]) != "novalues"}
+		return order{free: !strict, cursor: true, pairs: name != "sscan" && chars.Lower(args[len(args)-1]) != "novalues"}
 	}
 	return order{}
 }

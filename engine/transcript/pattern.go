@@ -6,6 +6,8 @@ package transcript
 import (
 	"strconv"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 const (
@@ -88,9 +90,9 @@ func cutRange(s string) (low, high float64, width int) {
 }
 
 func leadingNumber(s string) string {
-	rest := strings.TrimLeft(strings.TrimPrefix(s, "-"), digits)
+	rest := strings.TrimLeft(strings.TrimPrefix(s, "-"), chars.Digits)
 	if len(rest) > 1 && rest[0] == '.' && isDigits(rest[1:2]) {
-		rest = strings.TrimLeft(rest[1:], digits)
+		rest = strings.TrimLeft(rest[1:], chars.Digits)
 	}
 	return s[:len(s)-len(rest)]
 }
@@ -98,7 +100,7 @@ func leadingNumber(s string) string {
 // HasPattern reports whether expected output leaves anything open.
 func HasPattern(lines []string) bool {
 	for _, line := range lines {
-		if strings.Trim(line, blanks) == anyLines || strings.Contains(line, anyText) {
+		if strings.Trim(line, chars.Spaces) == anyLines || strings.Contains(line, anyText) {
 			return true
 		}
 		for i := range len(line) {

@@ -5,6 +5,8 @@ package transcript
 
 import (
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 // Kind says what a Step asks for.
@@ -93,13 +95,13 @@ func (r *reader) read() {
 
 // take handles a line. The text from its start onwards is in source.
 func (r *reader) take(line, source string) {
-	body := strings.TrimLeft(line, blanks)
+	body := strings.TrimLeft(line, chars.Spaces)
 	conn, command, hasPrompt := cutPrompt(body)
 	switch {
 	case isFence(body):
 		r.closeOutput()
 	case strings.HasPrefix(body, "#") && !r.inReport(body):
-		r.add(Step{Kind: Comment, Text: strings.TrimRight(body, blanks)})
+		r.add(Step{Kind: Comment, Text: strings.TrimRight(body, chars.Spaces)})
 	case hasPrompt || isRedisCLI(body) || !r.prompted && body != "":
 		step, ok := r.command(source[len(line)-len(command):], strings.HasPrefix(body, "$"))
 		if !ok {
@@ -112,7 +114,7 @@ func (r *reader) take(line, source string) {
 		r.open, r.indent = r.prompted && !step.Inline, line[:len(line)-len(body)]
 	case r.open:
 		last := &r.steps[len(r.steps)-1]
-		last.Output = append(last.Output, strings.TrimRight(strings.TrimPrefix(line, r.indent), blanks))
+		last.Output = append(last.Output, strings.TrimRight(strings.TrimPrefix(line, r.indent), chars.Spaces))
 	}
 }
 
@@ -145,7 +147,7 @@ func (r *reader) inReport(line string) bool {
 }
 
 func isSection(line string) bool {
-	name, ok := strings.CutPrefix(strings.TrimRight(line, blanks), "# ")
+	name, ok := strings.CutPrefix(strings.TrimRight(line, chars.Spaces), "# ")
 	return ok && name != "" && 'A' <= name[0] && name[0] <= 'Z' && !strings.Contains(name, " ")
 }
 
@@ -156,7 +158,7 @@ func isFence(line string) bool {
 // cutPrompt separates a line's prompt from its command. With no prompt, the command is the line.
 func cutPrompt(line string) (conn, command string, ok bool) {
 	if command, ok = strings.CutPrefix(line, "$ "); ok {
-		return "", strings.TrimLeft(command, blanks), true
+		return "", strings.TrimLeft(command, chars.Spaces), true
 	}
 	name, command, ok := strings.Cut(line, ">")
 	if !ok {
@@ -178,16 +180,14 @@ func cutPrompt(line string) (conn, command string, ok bool) {
 	case address != name || command != "" && command[0] != ' ':
 		return "", line, false
 	}
-	return name, strings.TrimLeft(strings.TrimPrefix(command, "\u00a0"), blanks), true
+	return name, strings.TrimLeft(strings.TrimPrefix(command, "\u00a0"), chars.Spaces), true
 }
 
-func isDigits(s string) bool { return s != "" && strings.Trim(s, digits) == "" }
-
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+func isDigits(s string) bool { return chars.Only(s, chars.Digits) }
 
 func isName(s string) bool {
 	for i := range len(s) {
-		if b := s[i]; !isLetter(b) && !isDigits(s[i:i+1]) && b < 0x80 && strings.IndexByte(promptChars, b) < 0 {
+		if b := s[i]; !chars.IsLetter(b) && !chars.IsDigit(b) && b < 0x80 && strings.IndexByte(promptChars, b) < 0 {
 			return false
 		}
 	}
@@ -199,18 +199,18 @@ func (r *reader) command(source string, inShell bool) (step Step, ok bool) {
 	args, end, ok := cutCommand(source)
 	tail, rest, _ := strings.Cut(source[end:], "\n")
 	r.rest = rest
-	step = Step{Args: args, Text: strings.TrimRight(source[:end], blanks)}
+	step = Step{Args: args, Text: strings.TrimRight(source[:end], chars.Spaces)}
 	switch {
 	case !ok:
-		step.Text, step.Err = strings.TrimRight(tail, blanks), ErrQuotes
+		step.Text, step.Err = strings.TrimRight(tail, chars.Spaces), ErrQuotes
 	case tail != "":
-		step.Output, step.Inline = []string{strings.Trim(tail[len(arrow):], blanks)}, true
+		step.Output, step.Inline = []string{strings.Trim(tail[len(arrow):], chars.Spaces)}, true
 	}
 	switch {
 	case isRedisCLI(step.Text):
 		return fromShell(step)
 	case inShell || step.Inline && !isWord(args[0]):
-		return Step{Kind: NotCommand, Text: strings.TrimRight(source[:end]+tail, blanks)}, true
+		return Step{Kind: NotCommand, Text: strings.TrimRight(source[:end]+tail, chars.Spaces)}, true
 	case step.Text == "":
 		step.Kind = Listen
 	case step.Text[0] == ':':
@@ -222,7 +222,7 @@ func (r *reader) command(source string, inShell bool) (step Step, ok bool) {
 // isWord reports whether s could be the name of a command.
 func isWord(s string) bool {
 	for i := range len(s) {
-		if !isLetter(s[i]) && s[i] != '_' && s[i] != '-' {
+		if !chars.IsLetter(s[i]) && s[i] != '_' && s[i] != '-' {
 			return false
 		}
 	}

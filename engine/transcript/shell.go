@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 func isRedisCLI(line string) bool {
 	rest, ok := strings.CutPrefix(line, "redis-cli")
-	return ok && (rest == "" || strings.IndexByte(blanks, rest[0]) >= 0)
+	return ok && (rest == "" || strings.IndexByte(chars.Spaces, rest[0]) >= 0)
 }
 
 // fromShell turns a call of redis-cli into the command that it would send.

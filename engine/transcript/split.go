@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 // ErrQuotes is what redis-cli says of a line with a quote that is left open,
@@ -15,9 +17,7 @@ import (
 var ErrQuotes = errors.New("Invalid argument(s)")
 
 const (
-	blanks   = " \t\n\r\v\f"
 	wordEnds = " \t\n\r" // a vertical tab or form feed is skipped before a word, yet does not end one
-	digits   = "0123456789"
 	controls = "\n\r\t\a\b"
 	letters  = "nrtab" // the escape of each of the controls
 )
@@ -26,7 +26,7 @@ const (
 func Split(line string) ([]string, error) {
 	var args []string
 	for {
-		if line = strings.TrimLeft(line, blanks); line == "" {
+		if line = strings.TrimLeft(line, chars.Spaces); line == "" {
 			return args, nil
 		}
 		arg, rest, ok := CutArg(line)
@@ -51,7 +51,7 @@ func CutArg(s string) (arg, rest string, ok bool) {
 	text := []byte(s[:i])
 	for s = s[i+1:]; s != ""; {
 		if s[0] == quote {
-			return string(text), s[1:], len(s) == 1 || strings.IndexByte(blanks, s[1]) >= 0
+			return string(text), s[1:], len(s) == 1 || strings.IndexByte(chars.Spaces, s[1]) >= 0
 		}
 		b, width := unescape(s, quote)
 		text, s = append(text, b), s[width:]
@@ -86,6 +86,14 @@ func Quote(arg string) string {
 	return string(quoted)
 }
 
+// QuoteStart is Quote for a name in a sentence: past limit bytes, it ends in an ellipsis.
+func QuoteStart(arg string, limit int) string {
+	if len(arg) > limit {
+		return Quote(arg[:chars.RuneStart(arg, limit)]) + "…"
+	}
+	return Quote(arg)
+}
+
 // Join is the inverse of Split.
 func Join(args []string) string {
 	words := make([]string, len(args))
@@ -97,7 +105,6 @@ func Join(args []string) string {
 
 // appendQuoted writes s as redis-cli shows a string, or with its printable UTF-8 left as it is.
 func appendQuoted(dst []byte, s string, keepUTF8 bool) []byte {
-	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	for i := 0; i < len(s); i++ {
 		b := s[i]
@@ -116,30 +123,19 @@ func appendQuoted(dst []byte, s string, keepUTF8 bool) []byte {
 		case strings.IndexByte(controls, b) >= 0:
 			dst = append(dst, '\\', letters[strings.IndexByte(controls, b)])
 		default:
-			dst = append(dst, '\\', 'x', hex[b>>4], hex[b&15])
+			dst = chars.AppendHex(dst, `\x`, b)
 		}
 	}
 	return append(dst, '"')
 }
 
-// lower folds ASCII alone, as Redis does with names.
-func lower(s string) string {
-	folded := []byte(s)
-	for i, b := range folded {
-		if 'A' <= b && b <= 'Z' {
-			folded[i] = b + 'a' - 'A'
-		}
-	}
-	return string(folded)
-}
-
 // names returns a command's name, and that name followed by its first argument, in lower case.
 func names(args []string) (name, withSub string) {
 	if len(args) > 0 {
-		name = lower(args[0])
+		name = chars.Lower(args[0])
 	}
 	if len(args) > 1 {
-		withSub = name + " " + lower(args[1])
+		withSub = name + " " + chars.Lower(args[1])
 	}
 	return name, withSub
 }

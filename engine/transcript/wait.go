@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 // ErrWait says how to write a :wait.
@@ -14,12 +16,12 @@ const maxWait = 100 * 365 * 86_400_000
 
 // Wait returns the milliseconds that the arguments of a Directive, ":wait" first, ask for.
 func Wait(args []string) (int64, error) {
-	if len(args) != 2 || lower(args[0]) != ":wait" {
+	if len(args) != 2 || chars.Lower(args[0]) != ":wait" {
 		return 0, ErrWait
 	}
-	unit := strings.TrimLeft(args[1], digits+".")
+	unit := strings.TrimLeft(args[1], chars.Digits+".")
 	n, err := strconv.ParseFloat(strings.TrimSuffix(args[1], unit), 64)
-	switch lower(unit) {
+	switch chars.Lower(unit) {
 	case "ms":
 	case "s":
 		n *= 1000

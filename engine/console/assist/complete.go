@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/hash"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -57,7 +58,7 @@ func (c *completer) keyword(word string) bool {
 		return false
 	}
 	if c.prefix != call.Upper(c.prefix) || word[0] == ':' {
-		c.keywords.add(call.Lower(word))
+		c.keywords.add(chars.Lower(word))
 	} else {
 		c.keywords.add(call.Upper(word))
 	}

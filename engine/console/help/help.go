@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/commands"
 	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/session"
@@ -35,7 +36,7 @@ func Answer(table *call.Table, topic []string) session.Entry {
 	}
 	entry := table.Find(topic[0])
 	if entry == nil {
-		return group(table, strings.TrimPrefix(call.Lower(topic[0]), "@"))
+		return group(table, strings.TrimPrefix(chars.Lower(topic[0]), "@"))
 	}
 	if len(entry.Subs) == 0 {
 		return command(entry)

@@ -77,10 +77,7 @@ func (c *Case) say(id, offer string, args ...string) {
 //go:noinline
 func shown(name string) string {
 	const maxShown = 80
-	if len(name) > maxShown {
-		return transcript.Quote(name[:maxShown]) + "…"
-	}
-	return transcript.Quote(name)
+	return transcript.QuoteStart(name, maxShown)
 }
 
 // rewrite fills in a form, in which $1 is an argument and @4 is all from the fourth on.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -140,7 +141,7 @@ func (c *Case) lookalike() bool {
 func replace(i int, after string, startsWord bool) (text string, taken int, ok bool) {
 	switch like := &lookalikes[i]; like.id {
 	case "dash":
-		return like.plain, 0, startsWord && after != "" && ('0' <= after[0] && after[0] <= '9' || strings.HasPrefix(after, "inf"))
+		return like.plain, 0, startsWord && after != "" && (chars.IsDigit(after[0]) || strings.HasPrefix(after, "inf"))
 	case "curlyQuotes":
 		_, closing, _ := strings.Cut(like.code, " ")
 		inner, _, closed := strings.Cut(after[:min(len(after), maxQuoted)]+" ", closing+" ")

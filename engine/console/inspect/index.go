@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 const (
@@ -30,17 +32,15 @@ func compare(a, b string) int {
 		i++
 	}
 	moreA, moreB := digitsFrom(a, i), digitsFrom(b, i)
-	inNumber := moreA > 0 && moreB > 0 || i > 0 && isDigit(a[i-1])
+	inNumber := moreA > 0 && moreB > 0 || i > 0 && chars.IsDigit(a[i-1])
 	if inNumber && moreA != moreB {
 		return moreA - moreB
 	}
 	return rank(a, i) - rank(b, i)
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func digitsFrom(s string, i int) (n int) {
-	for i+n < len(s) && isDigit(s[i+n]) {
+	for i+n < len(s) && chars.IsDigit(s[i+n]) {
 		n++
 	}
 	return n

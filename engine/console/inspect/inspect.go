@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -80,15 +81,7 @@ func label(s string) string {
 	case s == "":
 		return `""`
 	case len(s) > maxLabel:
-		return printable(s[:runeStart(s, maxLabel)]) + "…"
+		return printable(s[:chars.RuneStart(s, maxLabel)]) + "…"
 	}
 	return printable(s)
-}
-
-// runeStart moves a place in s back to the start of its UTF-8 sequence.
-func runeStart(s string, at int) int {
-	for back := 0; back < 3 && at > 0 && at < len(s) && s[at]&0xc0 == 0x80; back++ {
-		at--
-	}
-	return min(at, len(s))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -20,12 +21,12 @@ const (
 // stringViews puts first the view that suits the value's first bytes.
 func stringViews(s string) []view {
 	text := view{"text", len(s), textPage, func(first, end int) []resp.Reply {
-		return textRows(s[runeStart(s, first):runeStart(s, end)])
+		return textRows(s[chars.RuneStart(s, first):chars.RuneStart(s, end)])
 	}}
 	hex := view{"hex", len(s), 32 * hexRow, func(first, end int) []resp.Reply { return hexRows(s, first, end) }}
 	bits := view{"bits", 8 * len(s), 32 * bitRow, func(first, end int) []resp.Reply { return bitRows(s, first, end) }}
 	switch {
-	case !isText(s[:runeStart(s, textPage)]):
+	case !isText(s[:chars.RuneStart(s, textPage)]):
 		return []view{bits, hex, text}
 	case isBracketed(s) && len(s) <= maxJSON && utf8.ValidString(s):
 		json := view{"json", 1, 1, func(int, int) []resp.Reply { return []resp.Reply{cells(strings.Clone(s))} }}
@@ -60,12 +61,11 @@ func textRows(s string) []resp.Reply {
 }
 
 func hexRows(s string, first, end int) (rows []resp.Reply) {
-	const digits = "0123456789abcdef"
 	for at := first; at < end; at += hexRow {
 		var hex []byte
 		ascii := []byte(s[at:min(at+hexRow, end)])
 		for i, c := range ascii {
-			hex = append(hex, ' ', digits[c>>4], digits[c&15])
+			hex = chars.AppendHex(hex, " ", c)
 			if c < ' ' || c > '~' {
 				ascii[i] = '.'
 			}

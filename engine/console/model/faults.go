@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -61,7 +61,7 @@ func difference(a, b string) string {
 			return ""
 		}
 		return "order"
-	case call.Lower(a) == call.Lower(b):
+	case chars.Lower(a) == chars.Lower(b):
 		return "case"
 	case separatorsOf(a) != separatorsOf(b):
 		return "separators"
@@ -73,7 +73,7 @@ func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
 
 // wordsOf takes every variable for {id}.
 func wordsOf(name string) []string {
-	words := strings.FieldsFunc(call.Lower(name), isSeparator)
+	words := strings.FieldsFunc(chars.Lower(name), isSeparator)
 	for i, word := range words {
 		if slices.Contains(variables, word) {
 			words[i] = idVariable

@@ -106,9 +106,4 @@ func each[T any](items []T, reply func(T) resp.Reply) resp.Reply {
 }
 
 // shown makes a name printable and short.
-func shown(name string) string {
-	if len(name) > maxShown {
-		return transcript.Quote(name[:maxShown]) + "…"
-	}
-	return transcript.Quote(name)
-}
+func shown(name string) string { return transcript.QuoteStart(name, maxShown) }

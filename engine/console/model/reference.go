@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -87,7 +88,7 @@ func (x *expander) together(a, b int, text string) int {
 // findReference returns where the first $ before a digit is, or -1.
 func findReference(text string) int {
 	for i := 0; i+1 < len(text); i++ {
-		if text[i] == '$' && strings.IndexByte(digits, text[i+1]) >= 0 {
+		if text[i] == '$' && chars.IsDigit(text[i+1]) {
 			return i
 		}
 		if strings.HasPrefix(text[i:], "$$") {
@@ -123,7 +124,7 @@ func (x *expander) fill(text string) []string {
 
 // resolve reads the reference that text starts with.
 func (x *expander) resolve(text string) (values []string, rest string) {
-	rest = strings.TrimLeft(text[1:], digits)
+	rest = strings.TrimLeft(text[1:], chars.Digits)
 	n, err := strconv.Atoi(text[1 : len(text)-len(rest)])
 	if err != nil || n < 1 || n > len(x.earlier) {
 		x.fail("noSuchStep", text[:len(text)-len(rest)], 0)

@@ -2,13 +2,15 @@ package model
 
 // What one segment of a key gives away by itself.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
+)
 
 const (
 	idVariable   = "{id}"
 	nameVariable = "{name}"
-	digits       = "0123456789"
-	hexDigits    = digits + "abcdefABCDEF"
 	separators   = ":/|._-"
 )
 
@@ -19,7 +21,7 @@ func shapeOf(segment string) (shape string, varies bool) {
 	if variable := variableOf(segment); variable != "" {
 		return variable, true
 	}
-	if !strings.ContainsAny(segment, digits+"@") || isVersion(segment) {
+	if !strings.ContainsAny(segment, chars.Digits+"@") || isVersion(segment) {
 		return segment, false
 	}
 	if !strings.ContainsAny(segment, separators) {
@@ -62,34 +64,25 @@ func variableOf(s string) string {
 	switch at := strings.IndexByte(s, '@'); {
 	case s == "":
 		return ""
-	case consistsOf(s, digits):
+	case chars.Only(s, chars.Digits):
 		return idVariable
 	case at > 0 && strings.Contains(s[at:], ".") && !strings.ContainsAny(s, "/|"):
 		return "{email}"
-	case len(s) >= len("2026-10") && s[4] == '-' && consistsOf(s, digits+"-T") && len(s) <= len("2026-10-25T12"):
+	case len(s) >= len("2026-10") && s[4] == '-' && chars.Only(s, chars.Digits+"-T") && len(s) <= len("2026-10-25T12"):
 		return "{date}"
-	case consistsOf(s, digits+".") && strings.Count(s, ".") == 3:
+	case chars.Only(s, chars.Digits+".") && strings.Count(s, ".") == 3:
 		return "{ip}"
-	case len(s) >= shortestHash && consistsOf(s, hexDigits+"-") && strings.ContainsAny(s, digits):
+	case len(s) >= shortestHash && chars.Only(s, chars.HexDigits+"-") && strings.ContainsAny(s, chars.Digits):
 		return idVariable
 	}
 	return ""
 }
 
-func consistsOf(s, chars string) bool {
-	for i := range len(s) {
-		if strings.IndexByte(chars, s[i]) < 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func isVersion(s string) bool {
-	return len(s) > 1 && len(s) < 4 && s[0] == 'v' && consistsOf(s[1:], digits)
+	return len(s) > 1 && len(s) < 4 && s[0] == 'v' && chars.Only(s[1:], chars.Digits)
 }
 
 // isWord tells a name from part of a value, such as the SKU of SKU-100.
 func isWord(s string) bool {
-	return isVersion(s) || len(s) > 1 && !strings.ContainsAny(s, digits+"@") && (s[1] < 'A' || s[1] > 'Z')
+	return isVersion(s) || len(s) > 1 && !strings.ContainsAny(s, chars.Digits+"@") && (s[1] < 'A' || s[1] > 'Z')
 }

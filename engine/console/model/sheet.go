@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -164,7 +165,7 @@ func preview(reply resp.Reply) resp.Reply {
 
 func clip(line string) string {
 	if len(line) > maxShown {
-		return strings.ToValidUTF8(line[:maxShown], "") + "…"
+		return line[:chars.RuneStart(line, maxShown)] + "…"
 	}
 	return line
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -37,51 +38,14 @@ func Unavailable(what string) resp.Reply {
 	return resp.Fail("ERR " + what + " is not available in kvplay")
 }
 
-// CString cuts s at its first NUL, which is as far as Redis reads an option or quotes an argument.
-func CString(s string) string {
-	s, _, _ = strings.Cut(s, "\x00")
-	return s
-}
-
-// Excerpt is CString, cut to at most n bytes.
-func Excerpt(s string, n int) string { return CString(s[:min(len(s), n)]) }
+// Excerpt is chars.CString, cut to at most n bytes.
+func Excerpt(s string, n int) string { return chars.CString(s[:min(len(s), n)]) }
 
 // Is reports whether an argument is that option, in any case.
-func Is(arg, option string) bool { return equalFold(Excerpt(arg, len(option)+1), option) }
+func Is(arg, option string) bool { return chars.EqualFold(Excerpt(arg, len(option)+1), option) }
 
 // Upper returns an argument as an upper-case option, to switch on.
-func Upper(arg string) string { return shiftCase(Excerpt(arg, maxExcerpt), 'a', 'z') }
-
-// Lower returns s in ASCII lower case.
-func Lower(s string) string { return shiftCase(s, 'A', 'Z') }
-
-func shiftCase(s string, from, to byte) string {
-	var shifted []byte
-	for i := range len(s) {
-		if from <= s[i] && s[i] <= to {
-			if shifted == nil {
-				shifted = []byte(s)
-			}
-			shifted[i] ^= 0x20
-		}
-	}
-	if shifted == nil {
-		return s
-	}
-	return string(shifted)
-}
-
-func equalFold(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) {
-		if x, y := a[i], b[i]; x != y && (x^y != 0x20 || x|0x20 < 'a' || x|0x20 > 'z') {
-			return false
-		}
-	}
-	return true
-}
+func Upper(arg string) string { return chars.Upper(Excerpt(arg, maxExcerpt)) }
 
 // Int reads an integer argument.
 func Int(arg string) (int64, error) {

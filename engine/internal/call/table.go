@@ -3,6 +3,7 @@ package call
 import (
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -56,7 +57,7 @@ func (t *Table) All() []*Entry {
 // Sub returns the subcommand with that short name, or nil.
 func (e *Entry) Sub(name string) *Entry {
 	for _, sub := range e.Subs {
-		if equalFold(sub.Name[len(e.Name)+1:], name) {
+		if chars.EqualFold(sub.Name[len(e.Name)+1:], name) {
 			return sub
 		}
 	}
@@ -134,7 +135,7 @@ func (t *Table) slot(name string) (found *slot, ends uint64) {
 	ends |= word.Each(0x20) // this makes letters lower case
 	for i := ends * 0x9e3779b97f4a7c15 >> (64 - slotBits); ; i++ {
 		s := &t.slots[i%(1<<slotBits)]
-		if s.entry == nil || s.ends == ends && (s.whole == len(name) || equalFold(s.entry.Name, name)) {
+		if s.entry == nil || s.ends == ends && (s.whole == len(name) || chars.EqualFold(s.entry.Name, name)) {
 			return s, ends
 		}
 	}

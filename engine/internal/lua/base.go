@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 func baseLibrary() []Member {
@@ -33,7 +35,7 @@ func iterators() []Member {
 
 func assert(vm *VM) int {
 	if !IsTrue(vm.anyArg(1)) {
-		vm.Fail(cString(vm.stringArgOr(2, "assertion failed!")))
+		vm.Fail(chars.CString(vm.stringArgOr(2, "assertion failed!")))
 	}
 	return vm.Args()
 }
@@ -207,11 +209,11 @@ func toNumber(vm *VM) int {
 	text := vm.stringArg(1)
 	vm.scan(text)
 	vm.checkArg(2 <= base && base <= 36, 2, "base out of range")
-	text, negative := strings.CutPrefix(strings.Trim(cString(text), spaces), "-")
+	text, negative := strings.CutPrefix(strings.Trim(chars.CString(text), chars.Spaces), "-")
 	if !negative {
 		text = strings.TrimPrefix(text, "+")
 	}
-	if base == 16 && len(text) > 2 && strings.EqualFold(text[:2], "0x") {
+	if base == 16 && len(text) > 2 && chars.HasPrefixFold(text, "0x") {
 		text = text[2:]
 	}
 	n, err := strconv.ParseUint(text, base, 64)

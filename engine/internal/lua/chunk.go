@@ -7,6 +7,7 @@ import (
 
 	gopher "github.com/yuin/gopher-lua"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
@@ -74,7 +75,7 @@ const quotedAtCompile, quotedAtRun = 63, 43
 
 // position is how a message about a line begins.
 func (c *Chunk) position(line, longest int) string {
-	name := cString(c.name)
+	name := chars.CString(c.name)
 	if strings.HasPrefix(name, "@") || strings.HasPrefix(name, "=") {
 		name = name[1:]
 	} else {

@@ -8,6 +8,7 @@ import (
 
 	gopher "github.com/yuin/gopher-lua"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
@@ -66,7 +67,7 @@ const unnamed = 1 << 20 // an operand that no site has
 func (vm *VM) failOperand(action string, v Value, operand int) int {
 	what := "a " + typeName(v) + " value"
 	if name := vm.level(0).operand(operand); name.Kind != "" && name.Kind != "iterator" {
-		what = name.Kind + " '" + cString(name.Text) + "' (" + what + ")"
+		what = name.Kind + " '" + chars.CString(name.Text) + "' (" + what + ")"
 	}
 	return vm.failHere("attempt to " + action + " " + what)
 }

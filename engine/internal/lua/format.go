@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 type directive struct {
@@ -39,16 +41,16 @@ func readDirective(vm *VM, s string) (d directive, rest string) {
 		vm.Fail("invalid format (repeated flags)")
 	}
 	twoDigits := func() (n int) {
-		for i := 0; i < 2 && isDigit(byteAt(rest, 0)); i++ {
+		for i := 0; i < 2 && chars.IsDigit(chars.At(rest, 0)); i++ {
 			n, rest = n*10+int(rest[0]-'0'), rest[1:]
 		}
 		return n
 	}
-	if d.width, d.precision = twoDigits(), -1; byteAt(rest, 0) == '.' {
+	if d.width, d.precision = twoDigits(), -1; chars.At(rest, 0) == '.' {
 		rest = rest[1:]
 		d.precision = twoDigits()
 	}
-	if d.verb = byteAt(rest, 0); isDigit(d.verb) {
+	if d.verb = chars.At(rest, 0); chars.IsDigit(d.verb) {
 		vm.Fail("invalid format (width or precision too long)")
 	}
 	return d, rest[min(1, len(rest)):]
@@ -59,7 +61,7 @@ func (d directive) has(flag string) bool { return strings.Contains(d.flags, flag
 func (d directive) write(out *buffer, arg int) {
 	switch vm := out.vm; d.verb {
 	case 'c':
-		out.add(cString(d.pad("", string([]byte{byte(Truncate(vm.numberArg(arg)))}), false)))
+		out.add(chars.CString(d.pad("", string([]byte{byte(Truncate(vm.numberArg(arg)))}), false)))
 	case 'd', 'i':
 		n := Truncate(vm.numberArg(arg))
 		out.add(d.integer(d.sign(n < 0), uint64(max(n, -n)), 10))
@@ -80,11 +82,11 @@ func (d directive) write(out *buffer, arg int) {
 			s = s[:min(len(s), d.precision)]
 		}
 		if len(s) < copiedWhole {
-			s = d.pad("", cString(s), false)
+			s = d.pad("", chars.CString(s), false)
 		}
 		out.add(s)
 	default:
-		vm.Fail("invalid option '%" + cString(string([]byte{d.verb})) + "' to 'format'")
+		vm.Fail("invalid option '%" + chars.CString(string([]byte{d.verb})) + "' to 'format'")
 	}
 }
 
@@ -127,7 +129,7 @@ func (d directive) integer(prefix string, n uint64, base int) string {
 	switch {
 	case d.has("#") && base == 16 && n != 0:
 		prefix = "0x"
-	case d.has("#") && base == 8 && byteAt(digits, 0) != '0':
+	case d.has("#") && base == 8 && chars.At(digits, 0) != '0':
 		digits = "0" + digits
 	}
 	return d.pad(prefix, digits, d.precision < 0)

@@ -5,6 +5,7 @@ import (
 
 	gopher "github.com/yuin/gopher-lua"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
 )
 
@@ -44,7 +45,7 @@ func missingGlobal(vm *VM) int {
 	if !ok {
 		vm.Fail("Second argument to luaProtectedTableError must be a string or number")
 	}
-	return vm.Fail("Script attempted to access nonexistent global variable '" + cString(name) + "'")
+	return vm.Fail("Script attempted to access nonexistent global variable '" + chars.CString(name) + "'")
 }
 
 // UseGlobals chooses the globals of every function from now on.

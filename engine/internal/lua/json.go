@@ -5,9 +5,9 @@ package lua
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
@@ -186,7 +186,7 @@ func (w *jsonWriter) quote(s string) {
 		} else if at := strings.IndexByte(jsonEscaped, c); at >= 0 {
 			w.add(`\` + jsonEscapes[at:at+1])
 		} else {
-			w.add(`\u00` + strconv.FormatUint(0x100|uint64(c), 16)[1:])
+			w.add(string(chars.AppendHex(nil, `\u00`, c)))
 		}
 	}
 	w.addByte('"')

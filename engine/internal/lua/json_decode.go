@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
@@ -37,7 +38,7 @@ func jsonDecode(vm *VM) int {
 		vm.Fail("JSON parser does not support UTF-16 or UTF-32")
 	}
 	vm.Work(len(text) / 8)
-	r := jsonReader{vm: vm, settings: vm.jsonSettings(), text: cString(text)}
+	r := jsonReader{vm: vm, settings: vm.jsonSettings(), text: chars.CString(text)}
 	value := r.value(r.token(), 1)
 	r.expect(r.token(), jsonEnd, "the end")
 	return vm.Return(value)
@@ -124,7 +125,7 @@ func (r *jsonReader) token() jsonToken {
 	case strings.HasPrefix(rest, "null"):
 		return take(4, "T_NULL", null{})
 	}
-	numeric, lenient := rest[0] == '-' || isDigit(rest[0]), setting(r.settings, decodeInvalid) == 1
+	numeric, lenient := rest[0] == '-' || chars.IsDigit(rest[0]), setting(r.settings, decodeInvalid) == 1
 	if !numeric && (!lenient || !isLooseNumber(rest)) {
 		return take(0, "invalid token", nil)
 	}
@@ -141,9 +142,8 @@ func isLooseNumber(s string) bool {
 		return true
 	}
 	s = strings.TrimPrefix(s, "-")
-	word := s[:min(len(s), 3)]
-	return byteAt(s, 0) == '0' && (byteAt(s, 1)|0x20 == 'x' || isDigit(byteAt(s, 1))) ||
-		strings.EqualFold(word, "inf") || strings.EqualFold(word, "nan")
+	return chars.At(s, 0) == '0' && (chars.At(s, 1)|0x20 == 'x' || chars.IsDigit(chars.At(s, 1))) ||
+		chars.HasPrefixFold(s, "inf") || chars.HasPrefixFold(s, "nan")
 }
 
 func (r *jsonReader) quoted() jsonToken {
@@ -155,7 +155,7 @@ func (r *jsonReader) quoted() jsonToken {
 		}
 		out.add(r.text[r.at : r.at+plain])
 		r.at += plain
-		switch c := byteAt(r.text, r.at+1); {
+		switch c := chars.At(r.text, r.at+1); {
 		case r.text[r.at] == '"':
 			r.at++
 			return jsonToken{jsonString, start, out.value()}

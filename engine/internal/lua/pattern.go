@@ -3,7 +3,11 @@ package lua
 // Lua patterns, by backtracking. Every step counts as work, so a pattern that
 // would take for ever can be killed like any loop.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
+)
 
 const (
 	maxCaptures     = 32
@@ -25,19 +29,8 @@ type matcher struct {
 
 func newMatcher(vm *VM, text, pattern string) *matcher {
 	vm.scan(pattern)
-	return &matcher{vm: vm, text: text, pattern: cString(pattern)}
+	return &matcher{vm: vm, text: text, pattern: chars.CString(pattern)}
 }
-
-// byteAt reads a string as C does, with a 0 after its end.
-func byteAt(s string, i int) byte {
-	if 0 <= i && i < len(s) {
-		return s[i]
-	}
-	return 0
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // seek finds the first match from a position on.
 func (m *matcher) seek(from int, anchored bool) bool {
@@ -94,7 +87,7 @@ func (m *matcher) match(at, p int) int {
 // step matches one item. One that must backtrack matches all the rest too.
 func (m *matcher) step(at, p int) (int, int) {
 	done := len(m.pattern)
-	switch c, after := m.pattern[p], byteAt(m.pattern, p+1); {
+	switch c, after := m.pattern[p], chars.At(m.pattern, p+1); {
 	case c == '(' && after == ')':
 		return m.open(at, p+2, positionOnly), done
 	case c == '(':
@@ -106,16 +99,16 @@ func (m *matcher) step(at, p int) (int, int) {
 	case c == '%' && after == 'b':
 		return m.balanced(at, p+2), p + 4
 	case c == '%' && after == 'f':
-		if byteAt(m.pattern, p+2) != '[' {
+		if chars.At(m.pattern, p+2) != '[' {
 			m.vm.Fail("missing '[' after '%f' in pattern")
 		}
 		set := m.class(p + 2)
-		return when(!inSet(byteAt(m.text, at-1), set) && inSet(byteAt(m.text, at), set), at), p + 2 + len(set)
-	case c == '%' && isDigit(after):
+		return when(!inSet(chars.At(m.text, at-1), set) && inSet(chars.At(m.text, at), set), at), p + 2 + len(set)
+	case c == '%' && chars.IsDigit(after):
 		return m.again(at, int(after)-'1'), p + 2
 	}
 	class := m.class(p)
-	switch p += len(class); byteAt(m.pattern, p) {
+	switch p += len(class); chars.At(m.pattern, p) {
 	case '?':
 		if m.accepts(at, class) {
 			if end := m.match(at+1, p+1); end != noMatch {
@@ -205,7 +198,7 @@ func (m *matcher) balanced(at, p int) int {
 		m.vm.Fail("unbalanced pattern")
 	}
 	opener, closer := m.pattern[p], m.pattern[p+1]
-	if byteAt(m.text, at) != opener {
+	if chars.At(m.text, at) != opener {
 		return noMatch
 	}
 	for i, open := at+1, 1; i < len(m.text); i++ {
@@ -231,7 +224,7 @@ func (m *matcher) class(p int) string {
 		return m.pattern[p : p+2]
 	case '[':
 		first := p + 1
-		if byteAt(m.pattern, first) == '^' {
+		if chars.At(m.pattern, first) == '^' {
 			first++
 		}
 		for i := first; i < len(m.pattern); i++ {
@@ -286,23 +279,23 @@ func inClass(c, letter byte) bool {
 	var in bool
 	switch letter | 0x20 {
 	case 'a':
-		in = isLetter(c)
+		in = chars.IsLetter(c)
 	case 'c':
 		in = c < ' ' || c == 0x7f
 	case 'd':
-		in = isDigit(c)
+		in = chars.IsDigit(c)
 	case 'l':
 		in = 'a' <= c && c <= 'z'
 	case 'p':
-		in = ' ' < c && c < 0x7f && !isLetter(c) && !isDigit(c)
+		in = ' ' < c && c < 0x7f && !chars.IsLetter(c) && !chars.IsDigit(c)
 	case 's':
 		in = c == ' ' || '\t' <= c && c <= '\r'
 	case 'u':
 		in = 'A' <= c && c <= 'Z'
 	case 'w':
-		in = isLetter(c) || isDigit(c)
+		in = chars.IsLetter(c) || chars.IsDigit(c)
 	case 'x':
-		in = isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f'
+		in = chars.IsDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f'
 	case 'z':
 		in = c == 0
 	default:

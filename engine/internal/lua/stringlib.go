@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 func stringLibrary() []Member {
@@ -104,7 +106,7 @@ func repeat(vm *VM) int {
 func search(vm *VM, find bool) int {
 	text, pattern := vm.stringArg(1), vm.stringArg(2)
 	start := min(max(position(vm.longArgOr(3, 1), text)-1, 0), len(text))
-	if vm.scan(pattern); find && (IsTrue(vm.Arg(4)) || !strings.ContainsAny(cString(pattern), "^$*+?.([%-")) {
+	if vm.scan(pattern); find && (IsTrue(vm.Arg(4)) || !strings.ContainsAny(chars.CString(pattern), "^$*+?.([%-")) {
 		at := strings.Index(text[start:], pattern)
 		if at < 0 {
 			vm.scan(text[start:])
@@ -199,10 +201,10 @@ func (m *matcher) expand(out *buffer, template string) {
 		if out.add(literal); !found {
 			return
 		}
-		switch c := byteAt(rest, 0); {
+		switch c := chars.At(rest, 0); {
 		case c == '0':
 			out.add(m.text[m.start:m.end])
-		case isDigit(c):
+		case chars.IsDigit(c):
 			text, _ := ToString(m.value(int(c - '1')))
 			out.add(text)
 		default:

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
@@ -26,7 +27,9 @@ type layout struct {
 	size int
 }
 
-func newLayout(vm *VM) *layout { return &layout{vm: vm, rest: cString(vm.stringArg(1)), alignment: 1} }
+func newLayout(vm *VM) *layout {
+	return &layout{vm: vm, rest: chars.CString(vm.stringArg(1)), alignment: 1}
+}
 
 // next moves to the next field that takes room, past those that only set options.
 func (l *layout) next() bool {
@@ -61,7 +64,7 @@ func (l *layout) next() bool {
 				l.vm.Fail("integral size " + num.Format(l.size) + " is larger than limit of " + num.Format(maxIntegerBytes))
 			}
 		default:
-			if l.lenient && (isLetter(l.code) || isDigit(l.code)) {
+			if l.lenient && (chars.IsLetter(l.code) || chars.IsDigit(l.code)) {
 				continue
 			}
 			l.vm.failArg(1, "invalid format option '"+string([]byte{l.code})+"'")
@@ -72,10 +75,10 @@ func (l *layout) next() bool {
 }
 
 func (l *layout) number(fallback int) (n int) {
-	if !isDigit(byteAt(l.rest, 0)) {
+	if !chars.IsDigit(chars.At(l.rest, 0)) {
 		return fallback
 	}
-	for ; isDigit(byteAt(l.rest, 0)); l.rest = l.rest[1:] {
+	for ; chars.IsDigit(chars.At(l.rest, 0)); l.rest = l.rest[1:] {
 		if n = n*10 + int(l.rest[0]-'0'); n > math.MaxInt32 {
 			l.vm.Fail("integral size overflow")
 		}

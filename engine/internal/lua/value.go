@@ -7,6 +7,7 @@ import (
 
 	gopher "github.com/yuin/gopher-lua"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
@@ -61,19 +62,11 @@ func ToNumber(v Value) (float64, bool) {
 		if n, ok := num.Int(string(v)); ok {
 			return float64(n), true
 		}
-		text := cString(string(v))
+		text := chars.CString(string(v))
 		n, rest, _ := num.LeadingFloat(text)
-		return n, len(rest) < len(text) && strings.TrimLeft(rest, spaces) == ""
+		return n, len(rest) < len(text) && strings.TrimLeft(rest, chars.Spaces) == ""
 	}
 	return 0, false
-}
-
-const spaces = " \t\n\v\f\r"
-
-// cString is what C sees of a string.
-func cString(s string) string {
-	s, _, _ = strings.Cut(s, "\x00")
-	return s
 }
 
 // formatNumber is C's %.*g.

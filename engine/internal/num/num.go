@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
 // Int reads a 64-bit integer in its one canonical spelling: no plus sign,
@@ -37,8 +39,7 @@ func Uint(s string) (uint64, bool) {
 	if n, ok := Int(s); ok {
 		return uint64(n), n >= 0
 	}
-	s, _, _ = strings.Cut(strings.TrimLeft(s, spaces), "\x00")
-	sign, digits := cutSign(s)
+	sign, digits := cutSign(chars.CString(strings.TrimLeft(s, chars.Spaces)))
 	n, err := strconv.ParseUint(digits, 10, 64)
 	if sign == "-" {
 		n = -n
@@ -48,8 +49,8 @@ func Uint(s string) (uint64, bool) {
 
 // Atoi reads the digits at the start of s as C's atoi does: none give 0, and only 32 bits are kept.
 func Atoi(s string) int32 {
-	sign, rest := cutSign(strings.TrimLeft(s, spaces))
-	n, _ := strconv.ParseInt(sign+rest[:len(rest)-len(strings.TrimLeft(rest, decimal))], 10, 64)
+	sign, rest := cutSign(strings.TrimLeft(s, chars.Spaces))
+	n, _ := strconv.ParseInt(sign+rest[:len(rest)-len(strings.TrimLeft(rest, chars.Digits))], 10, 64)
 	return int32(n)
 }
 
@@ -94,7 +95,7 @@ func WideFloat(s string) (float64, bool) {
 // wholeFloat gives an empty Literal unless all of s is one number.
 func wholeFloat(s string) (f float64, lit Literal, inRange bool) {
 	lit, rest := ScanFloat(s)
-	if lit.Text == "" || lit.Text == "NaN" || rest != "" || strings.IndexByte(spaces, s[0]) >= 0 {
+	if lit.Text == "" || lit.Text == "NaN" || rest != "" || strings.IndexByte(chars.Spaces, s[0]) >= 0 {
 		return 0, Literal{}, false
 	}
 	f, inRange = lit.value()

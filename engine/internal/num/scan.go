@@ -3,9 +3,9 @@ package num
 import (
 	"strconv"
 	"strings"
-)
 
-const spaces = " \t\n\v\f\r"
+	"github.com/kvplay/kvplay/engine/internal/chars"
+)
 
 // Literal is a float found by ScanFloat.
 type Literal struct {
@@ -31,30 +31,28 @@ func (lit Literal) scale() (digits, power int) {
 
 // ScanFloat cuts a C floating-point literal, decimal or hexadecimal, off the start of s.
 func ScanFloat(s string) (lit Literal, rest string) {
-	sign, body := cutSign(strings.TrimLeft(s, spaces))
+	sign, body := cutSign(strings.TrimLeft(s, chars.Spaces))
 	switch {
-	case hasWord(body, "infinity"):
+	case chars.HasPrefixFold(body, "infinity"):
 		return Literal{Text: sign + "Inf"}, body[len("infinity"):]
-	case hasWord(body, "inf"):
+	case chars.HasPrefixFold(body, "inf"):
 		return Literal{Text: sign + "Inf"}, body[len("inf"):]
-	case hasWord(body, "nan"):
+	case chars.HasPrefixFold(body, "nan"):
 		return Literal{Text: "NaN"}, body[len("nan"):]
 	}
-	if len(body) > 2 && body[0] == '0' && hasWord(body[1:], "x") {
-		if mantissa, after := cutMantissa(body[2:], "0123456789abcdefABCDEF"); mantissa != "" {
+	if len(body) > 2 && body[0] == '0' && chars.HasPrefixFold(body[1:], "x") {
+		if mantissa, after := cutMantissa(body[2:], chars.HexDigits); mantissa != "" {
 			exponent, rest := cutExponent(after, "p")
 			return literal(sign+"0x", mantissa, "p"+exponent), rest
 		}
 	}
-	mantissa, after := cutMantissa(body, decimal)
+	mantissa, after := cutMantissa(body, chars.Digits)
 	if mantissa == "" {
 		return Literal{}, s
 	}
 	exponent, rest := cutExponent(after, "e")
 	return literal(sign, mantissa, "e"+exponent), rest
 }
-
-const decimal = "0123456789"
 
 func literal(prefix, mantissa, exponent string) Literal {
 	return Literal{Text: prefix + mantissa + exponent, Zero: strings.TrimLeft(mantissa, "0.") == ""}
@@ -81,21 +79,11 @@ func cutMantissa(s, digits string) (mantissa, rest string) {
 
 // cutExponent takes a marked exponent, or gives "0" and leaves s whole.
 func cutExponent(s, marker string) (exponent, rest string) {
-	if hasWord(s, marker) {
+	if chars.HasPrefixFold(s, marker) {
 		_, digits := cutSign(s[1:])
-		if rest = strings.TrimLeft(digits, decimal); len(rest) < len(digits) {
+		if rest = strings.TrimLeft(digits, chars.Digits); len(rest) < len(digits) {
 			return s[1 : len(s)-len(rest)], rest
 		}
 	}
 	return "0", s
-}
-
-// hasWord reports whether s starts with the lower-case letters of word, in either case.
-func hasWord(s, word string) bool {
-	for i := range len(word) {
-		if i == len(s) || s[i]|0x20 != word[i] {
-			return false
-		}
-	}
-	return true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -129,7 +130,7 @@ func categories(c *call.Call) resp.Reply {
 	case len(c.Args) > 3:
 		return resp.Error(c.ErrSubcommandSyntax())
 	}
-	category := call.Lower(call.CString(c.Args[2]))
+	category := chars.Lower(chars.CString(c.Args[2]))
 	if !call.IsCategory(category) {
 		return resp.Fail("ERR Unknown category '" + call.Excerpt(c.Args[2], 128) + "'")
 	}
@@ -145,12 +146,12 @@ func categories(c *call.Call) resp.Reply {
 func dryRun(c *call.Call) resp.Reply {
 	u, args := c.State.(*users).find(c.Args[2]), c.Args[3:]
 	if u == nil {
-		return resp.Fail("ERR User '" + call.CString(c.Args[2]) + "' not found")
+		return resp.Fail("ERR User '" + chars.CString(c.Args[2]) + "' not found")
 	}
 	entry, err := c.Server.Table.Resolve(args)
 	switch {
 	case entry == nil:
-		return resp.Fail("ERR Command '" + call.CString(args[0]) + "' not found")
+		return resp.Fail("ERR Command '" + chars.CString(args[0]) + "' not found")
 	case err != nil:
 		return resp.Error(err)
 	}

@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 const (
 	errSyntax  = resp.Fault("Syntax error")
 	errUnknown = resp.Fault("Unknown command or category name in ACL")
-
-	spaces = " \t\n\v\f\r"
 )
 
 type selector struct {
@@ -65,14 +64,14 @@ func (s *selector) apply(table *call.Table, rule string) error {
 	case rule[0] == '&':
 		return s.addChannels(rule[1:])
 	case rule[0] == '+' || rule[0] == '-':
-		return s.addCommands(table, commandRule{rule[0] == '+', call.Lower(call.CString(rule[1:]))})
+		return s.addCommands(table, commandRule{rule[0] == '+', chars.Lower(chars.CString(rule[1:]))})
 	default:
 		return errSyntax
 	}
 	return nil
 }
 
-func isOneWord(s string) bool { return !strings.ContainsAny(s, spaces+"\x00") }
+func isOneWord(s string) bool { return !strings.ContainsAny(s, chars.Spaces+"\x00") }
 
 func errAfterAll(what, list string) error {
 	return resp.Fault("Adding a pattern after the * pattern (or the 'all" + what + "' flag) is not valid and does not have any effect. " +
@@ -85,7 +84,7 @@ func (s *selector) addKeys(rule string) error {
 	}
 	prefix, pattern, _ := strings.Cut(rule, "~")
 	var granted access
-	switch call.Lower(prefix) {
+	switch chars.Lower(prefix) {
 	case "", "%rw", "%wr":
 		granted = read | write
 	case "%r":

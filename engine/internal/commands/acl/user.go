@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -41,7 +42,7 @@ func (u user) with(s *call.Server, rules []string) (*user, error) {
 	u.selectors[0] = u.selectors[0].clone()
 	for _, rule := range rules {
 		if err := u.apply(s, rule); err != nil {
-			return nil, resp.Fault("ERR Error in ACL SETUSER modifier '" + call.CString(rule) + "': " + err.Error())
+			return nil, resp.Fault("ERR Error in ACL SETUSER modifier '" + chars.CString(rule) + "': " + err.Error())
 		}
 	}
 	return &u, nil
@@ -74,7 +75,7 @@ func (u *user) apply(s *call.Server, rule string) error {
 
 func (u *user) changePassword(digest string, add bool) error {
 	switch i := slices.Index(u.hashes, digest); {
-	case len(digest) != 2*sha256.Size || strings.Trim(digest, "0123456789abcdef") != "":
+	case len(digest) != 2*sha256.Size || !chars.Only(digest, chars.LowerHex):
 		return resp.Fault("The password hash must be exactly 64 characters and contain only lowercase hexadecimal characters")
 	case !add && i < 0:
 		return resp.Fault("The password you are trying to remove from the user does not exist")
@@ -88,7 +89,7 @@ func (u *user) changePassword(digest string, add bool) error {
 
 func (u *user) addSelector(s *call.Server, rules string) error {
 	added := newSelector(s)
-	for _, rule := range strings.FieldsFunc(rules, func(r rune) bool { return strings.ContainsRune(spaces, r) }) {
+	for _, rule := range strings.FieldsFunc(rules, func(r rune) bool { return strings.ContainsRune(chars.Spaces, r) }) {
 		if err := added.apply(&s.Table, rule); err != nil {
 			return err
 		}
@@ -103,7 +104,7 @@ func joinSelectors(args []string) (rules []string, err error) {
 		last := 0
 		if strings.HasPrefix(args[0], "(") {
 			if last = slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, ")") }); last < 0 {
-				return nil, resp.Fault("ERR Unmatched parenthesis in acl selector starting at '" + call.CString(args[0]) + "'.")
+				return nil, resp.Fault("ERR Unmatched parenthesis in acl selector starting at '" + chars.CString(args[0]) + "'.")
 			}
 		}
 		rules, args = append(rules, strings.Join(args[:last+1], " ")), args[last+1:]

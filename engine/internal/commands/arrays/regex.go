@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -189,7 +190,7 @@ func (t *translation) bounds() error {
 // number reads digits, or gives -1.
 func (t *translation) number() int {
 	n := -1
-	for t.rest != "" && '0' <= t.rest[0] && t.rest[0] <= '9' {
+	for chars.IsDigit(chars.At(t.rest, 0)) {
 		n = min(max(n, 0)*10+int(t.next()-'0'), 1<<20)
 	}
 	return n
@@ -261,7 +262,7 @@ func (t *translation) escape() error {
 		for i := range len(quoted) {
 			t.emit(literal(quoted[i]))
 		}
-	case '0' <= b && b <= '9':
+	case chars.IsDigit(b):
 		t.reference = max(t.reference, int(b-'0')+1)
 	default:
 		t.emit(literal(b))
@@ -272,7 +273,7 @@ func (t *translation) escape() error {
 // hex reads up to two digits, or any number in braces.
 func (t *translation) hex() error {
 	braced := t.skip("{")
-	size := len(t.rest) - len(strings.TrimLeft(t.rest, "0123456789abcdefABCDEF"))
+	size := len(t.rest) - len(strings.TrimLeft(t.rest, chars.HexDigits))
 	if !braced {
 		size = min(size, 2)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/array"
 	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/internal/num"
@@ -100,8 +101,8 @@ func (p predicate) compile(noCase bool) (test func(string) bool, err error) {
 	if !noCase {
 		return func(value string) bool { return compare(value, p.text) }, nil
 	}
-	lower := call.Lower(p.text)
-	return func(value string) bool { return compare(call.Lower(value), lower) }, nil
+	lower := chars.Lower(p.text)
+	return func(value string) bool { return compare(chars.Lower(value), lower) }, nil
 }
 
 func (s *search) run(a *array.Array, from, to uint64) resp.Reply {

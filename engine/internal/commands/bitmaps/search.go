@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -64,19 +65,12 @@ func countOnes(value string, from, to int64) int {
 	before, after := value[0]>>(8-from%8), value[len(value)-1]<<(1+(to-1)%8)
 	count := -bits.OnesCount8(before) - bits.OnesCount8(after)
 	for ; len(value) >= 8; value = value[8:] {
-		count += bits.OnesCount64(word(value))
+		count += bits.OnesCount64(word.First(value))
 	}
 	for i := range len(value) {
 		count += bits.OnesCount8(value[i])
 	}
 	return count
-}
-
-// word loads eight bytes at once.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // bitpos, asked for a 0 with no end given, sees the string as followed by zeros.
@@ -132,7 +126,7 @@ func find(value string, from, to int64, want bool) int64 {
 	}
 	for from < to {
 		switch {
-		case from%64 == 0 && from+64 <= to && word(value[from/8:]) == barren:
+		case from%64 == 0 && from+64 <= to && word.First(value[from/8:]) == barren:
 			from += 64
 		case isSet(value, from) == want:
 			return from

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -28,7 +29,7 @@ func ofType(name string) (filter, error) {
 	case "MASTER", "REPLICA", "SLAVE":
 		return func(*call.Client) bool { return false }, nil
 	}
-	return nil, resp.Fault("ERR Unknown client type '" + call.CString(name) + "'")
+	return nil, resp.Fault("ERR Unknown client type '" + chars.CString(name) + "'")
 }
 
 func info(c *call.Call) resp.Reply { return describe(c, []*call.Client{c.Client}) }
@@ -122,12 +123,12 @@ func killFilter(c *call.Call, name, value string) (filter, error) {
 	case "TYPE":
 		return ofType(value)
 	case "ADDR":
-		return func(client *call.Client) bool { return client.Addr == call.CString(value) }, nil
+		return func(client *call.Client) bool { return client.Addr == chars.CString(value) }, nil
 	case "LADDR":
-		return func(*call.Client) bool { return call.CString(value) == call.LocalAddr }, nil
+		return func(*call.Client) bool { return chars.CString(value) == call.LocalAddr }, nil
 	case "USER":
 		if !c.Server.Hooks.HasUser(value) {
-			return nil, resp.Fault("ERR No such user '" + call.CString(value) + "'")
+			return nil, resp.Fault("ERR No such user '" + chars.CString(value) + "'")
 		}
 		return func(client *call.Client) bool { return client.User == value }, nil
 	case "SKIPME":

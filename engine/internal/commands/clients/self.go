@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -59,7 +60,7 @@ func helloOptions(c *call.Call) error {
 			name = rest[0]
 			i++
 		default:
-			return resp.Fault("ERR Syntax error in HELLO option '" + call.CString(c.Args[i]) + "'")
+			return resp.Fault("ERR Syntax error in HELLO option '" + chars.CString(c.Args[i]) + "'")
 		}
 	}
 	if login != nil {
@@ -97,7 +98,7 @@ func getName(c *call.Call) resp.Reply { return resp.BulkOrNil(c.Client.Name, c.C
 func setName(c *call.Call) resp.Reply { return setLabel(&c.Client.Name, "Client names", c.Args[2]) }
 
 func setInfo(c *call.Call) resp.Reply {
-	switch option := call.CString(c.Args[2]); call.Upper(option) {
+	switch option := chars.CString(c.Args[2]); call.Upper(option) {
 	case "LIB-NAME":
 		return setLabel(&c.Client.LibName, option, c.Args[3])
 	case "LIB-VER":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/order"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -133,7 +134,7 @@ func (s *subscription) checkAgainst(current *subscription) error {
 func checkOverlap(prefix string, others []string, which string) error {
 	for _, other := range others {
 		if strings.HasPrefix(prefix, other) || strings.HasPrefix(other, prefix) {
-			return resp.Fault("ERR Prefix '" + call.CString(prefix) + "' overlaps with " + which + " prefix '" + call.CString(other) +
+			return resp.Fault("ERR Prefix '" + chars.CString(prefix) + "' overlaps with " + which + " prefix '" + chars.CString(other) +
 				"'. Prefixes for a single client must not overlap.")
 		}
 	}

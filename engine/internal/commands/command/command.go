@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -55,7 +56,7 @@ func list(c *call.Call) resp.Reply {
 		case "MODULE":
 			keep = func(*call.Entry) bool { return false }
 		case "ACLCAT":
-			keep = func(entry *call.Entry) bool { return entry.InCategory(call.Lower(call.CString(args[2]))) }
+			keep = func(entry *call.Entry) bool { return entry.InCategory(chars.Lower(chars.CString(args[2]))) }
 		case "PATTERN":
 			keep = func(entry *call.Entry) bool { return glob.MatchFold(args[2], entry.Name) }
 		default:

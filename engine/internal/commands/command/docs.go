@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/syntax"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -88,5 +89,5 @@ func name(arg syntax.Arg) string {
 	if arg.Token == "" && len(arg.Args) > 0 {
 		return name(arg.Args[0]) + "-" + string(arg.Type)
 	}
-	return cmp.Or(arg.Name, call.Lower(arg.Token))
+	return cmp.Or(arg.Name, chars.Lower(arg.Token))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -32,13 +33,13 @@ func get(c *call.Call) resp.Reply {
 	var pairs []resp.Reply
 	seen := map[string]bool{}
 	add := func(name string, i int) {
-		if folded := call.Lower(name); !seen[folded] {
+		if folded := chars.Lower(name); !seen[folded] {
 			seen[folded] = true
 			pairs = append(pairs, resp.Bulk(name), resp.Bulk(v.shown(i)))
 		}
 	}
 	for _, pattern := range c.Args[2:] {
-		pattern = call.CString(pattern)
+		pattern = chars.CString(pattern)
 		if !strings.ContainsAny(pattern, "[*?") {
 			if i := find(pattern); i >= 0 {
 				add(pattern, i)
@@ -75,7 +76,7 @@ func set(c *call.Call) resp.Reply {
 		name, value := c.Args[2+2*n], c.Args[3+2*n]
 		if texts[i], err = settings[i].change(&config, value, old[i]); err != nil {
 			v.rereadEvents(positions[:n+1])
-			return resp.Error(failed(call.Lower(name), err.Error()))
+			return resp.Error(failed(chars.Lower(name), err.Error()))
 		}
 	}
 	c.Server.Config, v.texts = config, texts
@@ -105,7 +106,7 @@ func findAll(c *call.Call) (positions []int, err error) {
 	}
 	seen := map[string]bool{} // a name and its alias may both be given
 	for at := 2; at < len(c.Args); at += 2 {
-		name := call.CString(c.Args[at])
+		name := chars.CString(c.Args[at])
 		i := find(name)
 		if i >= 0 && settings[i].flags&secret != 0 {
 			c.Redact(at + 1)
@@ -118,10 +119,10 @@ func findAll(c *call.Call) (positions []int, err error) {
 			err = failed(name, "can't set immutable config")
 		case settings[i].flags&protected != 0:
 			err = failed(name, "can't set protected config")
-		case seen[call.Lower(name)]:
+		case seen[chars.Lower(name)]:
 			err = failed(name, "duplicate parameter")
 		default:
-			seen[call.Lower(name)] = true
+			seen[chars.Lower(name)] = true
 			positions = append(positions, i)
 		}
 	}
@@ -129,7 +130,7 @@ func findAll(c *call.Call) (positions []int, err error) {
 }
 
 func failed(name, reason string) error {
-	return resp.Fault("ERR CONFIG SET failed (possibly related to argument '" + call.CString(name) + "') - " + reason)
+	return resp.Fault("ERR CONFIG SET failed (possibly related to argument '" + chars.CString(name) + "') - " + reason)
 }
 
 // change checks a value and applies it to config. It returns the text to keep.

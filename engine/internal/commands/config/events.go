@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -17,7 +18,7 @@ const eventLetters = "g$lshzxetdanocmKESTIV"
 const allEvents = keyspace.NewKey - 1
 
 func parseEvents(letters string) (classes keyspace.Class, ok bool) {
-	for _, letter := range []byte(call.CString(letters)) {
+	for _, letter := range []byte(chars.CString(letters)) {
 		switch bit := strings.IndexByte(eventLetters, letter); {
 		case letter == 'A':
 			classes |= allEvents

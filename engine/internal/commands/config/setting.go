@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -101,7 +102,7 @@ func memory(c change) (string, error) {
 // parseSize reads digits and a unit, as in 100mb. Like Redis, it takes no digits
 // for 0, saturates the digits and lets the product wrap.
 func parseSize(s string) (bytes uint64, ok bool) {
-	unit := strings.TrimLeft(s, "0123456789")
+	unit := strings.TrimLeft(s, chars.Digits)
 	n, _ := strconv.ParseUint(s[:len(s)-len(unit)], 10, 64)
 	scales := [...]uint64{1, 1, 1e3, 1 << 10, 1e6, 1 << 20, 1e9, 1 << 30}
 	i := slices.Index([]string{"", "B", "K", "KB", "M", "MB", "G", "GB"}, call.Upper(unit))
@@ -112,7 +113,7 @@ func parseSize(s string) (bytes uint64, ok bool) {
 }
 
 func yesNo(c change) (string, error) {
-	if value := call.Lower(call.CString(c.value)); value == "yes" || value == "no" {
+	if value := chars.Lower(chars.CString(c.value)); value == "yes" || value == "no" {
 		return value, nil
 	}
 	return "", resp.Fault("argument must be 'yes' or 'no'")

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -139,7 +139,7 @@ func bufferLimits(c change) (string, error) {
 		return "", resp.Fault("Wrong number of arguments in buffer limit configuration.")
 	}
 	for ; len(given) > 0; given = given[4:] {
-		at := slices.Index(limits, strings.Replace(call.Lower(given[0]), "replica", "slave", 1))
+		at := slices.Index(limits, strings.Replace(chars.Lower(given[0]), "replica", "slave", 1))
 		if at%4 != 0 {
 			return "", resp.Fault("Invalid client class specified in buffer limit configuration.")
 		}
@@ -195,7 +195,7 @@ func locale(c change) (string, error) {
 const hostnameLetters = "abcdefghijklmnopqrstuvwxyz0123456789-."
 
 func hostname(c change) (string, error) {
-	if strings.Trim(call.Lower(c.value), hostnameLetters) != "" {
+	if strings.Trim(chars.Lower(c.value), hostnameLetters) != "" {
 		return "", resp.Fault("Hostnames may only contain alphanumeric characters, hyphens or dots")
 	}
 	return c.value, nil

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -20,7 +21,7 @@ const (
 	latest = 1<<46 - 1
 )
 
-func errUnknown(arg string) error { return resp.Fault("ERR unknown argument: " + call.CString(arg)) }
+func errUnknown(arg string) error { return resp.Fault("ERR unknown argument: " + chars.CString(arg)) }
 
 // onlyFields reads the arguments of a command that has no options.
 func onlyFields(args []string) ([]string, error) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/hll"
 	"github.com/kvplay/kvplay/engine/internal/num"
@@ -31,7 +32,7 @@ func pfdebug(c *call.Call) resp.Reply {
 	case subcommand == "DECODE":
 		return decode(sketch)
 	case subcommand != "TODENSE" && subcommand != "GETREG":
-		return resp.Fail("ERR Unknown PFDEBUG subcommand '" + call.CString(c.Args[1]) + "'")
+		return resp.Fail("ERR Unknown PFDEBUG subcommand '" + chars.CString(c.Args[1]) + "'")
 	}
 	wasSparse := !sketch.IsDense()
 	var registers hll.Registers

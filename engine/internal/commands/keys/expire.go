@@ -2,6 +2,7 @@ package keys
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -55,7 +56,7 @@ func parseCondition(args []string) (when condition, err error) {
 		case "LT":
 			when.lt = true
 		default:
-			return when, resp.Fault("ERR Unsupported option " + call.CString(arg))
+			return when, resp.Fault("ERR Unsupported option " + chars.CString(arg))
 		}
 	}
 	switch {

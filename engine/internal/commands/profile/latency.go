@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -54,7 +55,7 @@ func (s *series) load(r *codec.Reader) {
 
 // named returns the series of an event, which is empty if there is no such event.
 func named(c *call.Call, event string) *series {
-	if i := slices.Index(eventNames[:], call.CString(event)); i >= 0 {
+	if i := slices.Index(eventNames[:], chars.CString(event)); i >= 0 {
 		return &c.State.(*profiler).spikes[i]
 	}
 	return &series{}
@@ -104,7 +105,7 @@ func (s *series) extremes() (low, high int64) {
 // graph draws a bar for each spike, beside how long ago it was.
 func graph(c *call.Call) resp.Reply {
 	const longestBar = 40
-	event := call.CString(c.Args[2])
+	event := chars.CString(c.Args[2])
 	s := named(c, event)
 	if s.recent == nil {
 		return resp.Fail("ERR No samples available for event '" + event + "'")

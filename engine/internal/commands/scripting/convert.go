@@ -5,7 +5,7 @@ package scripting
 import (
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -35,7 +35,7 @@ func statusTable(vm *lua.VM, text string) *lua.Table { return tagged(vm, "ok", l
 
 // errorTable takes the first word for the code, if there are two.
 func errorTable(vm *lua.VM, text string) *lua.Table {
-	code, message, ok := strings.Cut(strings.TrimPrefix(call.CString(text), "-"), " ")
+	code, message, ok := strings.Cut(strings.TrimPrefix(chars.CString(text), "-"), " ")
 	if !ok {
 		code, message = "ERR", code
 	}
@@ -137,10 +137,10 @@ func (s *state) taggedText(vm *lua.VM, t *lua.Table) (resp.Reply, bool) {
 		return string(text), ok
 	}
 	if message, ok := text(t, "err"); ok {
-		return s.errorReply(t, call.CString(message)), true
+		return s.errorReply(t, chars.CString(message)), true
 	}
 	if status, ok := text(t, "ok"); ok {
-		return resp.Simple(call.CString(status)), true
+		return resp.Simple(chars.CString(status)), true
 	}
 	if n, ok := t.Field("double").(lua.Number); ok {
 		return resp.Double(float64(n)), true

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -47,7 +48,7 @@ func evalSHA(c *call.Call) resp.Reply {
 		return resp.Error(errNoScript)
 	}
 	return evalFound(c, func(s *state) (*script, error) {
-		if found := s.cache.find(call.Lower(c.Args[1])); found != nil {
+		if found := s.cache.find(chars.Lower(c.Args[1])); found != nil {
 			return found, nil
 		}
 		return nil, errNoScript
@@ -92,7 +93,7 @@ func scriptLoad(c *call.Call) resp.Reply {
 func scriptExists(c *call.Call) resp.Reply {
 	var replies []resp.Reply
 	for _, digest := range c.Args[2:] {
-		replies = append(replies, resp.Flag(stateOf(c).cache.find(call.Lower(digest)) != nil))
+		replies = append(replies, resp.Flag(stateOf(c).cache.find(chars.Lower(digest)) != nil))
 	}
 	return resp.Array(replies...)
 }

@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/internal/lua"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -29,7 +30,7 @@ func functionLoad(c *call.Call) resp.Reply {
 	p, last := addNew, len(c.Args)-1
 	for _, option := range c.Args[2:last] {
 		if !call.Is(option, "REPLACE") {
-			return resp.Fail("ERR Unknown option given: " + call.CString(option))
+			return resp.Fail("ERR Unknown option given: " + chars.CString(option))
 		}
 		p = replaceOld
 	}
@@ -71,7 +72,7 @@ func functionList(c *call.Call) resp.Reply {
 		case !withCode && call.Is(c.Args[i], "WITHCODE"):
 			withCode = true
 		case filtered || !call.Is(c.Args[i], "LIBRARYNAME"):
-			return resp.Fail("ERR Unknown argument " + call.CString(c.Args[i]))
+			return resp.Fail("ERR Unknown argument " + chars.CString(c.Args[i]))
 		case i+1 == len(c.Args):
 			return resp.Fail("ERR library name argument was not given")
 		default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -32,7 +33,7 @@ func flagNamed(name string) flags {
 
 // cutHeader splits the first line into words. The body keeps the line break, and so its line numbers.
 func cutHeader(source string, unended, malformed resp.Fault) (words []string, body string, err error) {
-	end := strings.IndexByte(call.CString(source), '\n')
+	end := strings.IndexByte(chars.CString(source), '\n')
 	if end < 0 {
 		return nil, "", unended
 	}
@@ -79,7 +80,7 @@ func readLibraryHeader(source string) (name, body string, err error) {
 	}
 	for i, word := range words[1:] {
 		switch {
-		case !strings.HasPrefix(call.Lower(word), prefix):
+		case !chars.HasPrefixFold(word, prefix):
 			return "", "", resp.Fault("ERR Invalid metadata value given: " + word)
 		case i > 0:
 			return "", "", resp.Fault("ERR Invalid metadata value, name argument was given multiple times")
@@ -100,5 +101,5 @@ func readLibraryHeader(source string) (name, body string, err error) {
 const badName = "Library names can only contain letters, numbers, or underscores(_) and must be at least one character long"
 
 func isName(name string) bool {
-	return name != "" && strings.Trim(call.Lower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	return name != "" && strings.Trim(chars.Lower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 	"github.com/kvplay/kvplay/engine/internal/lua"
@@ -23,7 +23,7 @@ type function struct {
 }
 
 // key is how a function is found: its name, in any case.
-func (f *function) key() string { return call.Lower(f.name) }
+func (f *function) key() string { return chars.Lower(f.name) }
 
 type library struct {
 	name, code string
@@ -62,7 +62,7 @@ func (l *libraries) named(name string) *library {
 }
 
 func (l *libraries) find(name string) *function {
-	if entry := l.functions.Get(call.Lower(name)); entry != nil {
+	if entry := l.functions.Get(chars.Lower(name)); entry != nil {
 		return entry.Value
 	}
 	return nil

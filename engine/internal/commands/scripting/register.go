@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -62,7 +63,7 @@ func (r *registration) readArgument(vm *lua.VM, name string, value lua.Value) {
 		require(vm, ok, "flags argument to redis.register_function must be a table representing function flags")
 		for i := 1; names.At(i) != lua.Nil; i++ {
 			name, _ := lua.ToString(names.At(i))
-			flag := flagNamed(call.Lower(name))
+			flag := flagNamed(chars.Lower(name))
 			require(vm, flag != 0, "unknown flag given")
 			r.flags |= flag
 		}

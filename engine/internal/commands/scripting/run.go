@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -72,10 +73,10 @@ func describe(vm *lua.VM, failure *lua.Failure) string {
 	}
 	t, isTable := failure.Value.(*lua.Table)
 	if !isTable {
-		return "ERR " + call.CString(vm.Describe(failure.Value))
+		return "ERR " + chars.CString(vm.Describe(failure.Value))
 	}
 	if message, ok := lua.ToString(t.Field("err")); ok {
-		return call.CString(message)
+		return chars.CString(message)
 	}
 	return "ERR unknown error"
 }
@@ -83,7 +84,7 @@ func describe(vm *lua.VM, failure *lua.Failure) string {
 func (s *state) failed(vm *lua.VM, failure *lua.Failure) resp.Reply {
 	message := describe(vm, failure)
 	if failure.Source != "" {
-		message += " script: " + s.run.name + ", on " + call.CString(failure.Source) + ":" + num.Format(failure.Line) + "."
+		message += " script: " + s.run.name + ", on " + chars.CString(failure.Source) + ":" + num.Format(failure.Line) + "."
 	}
 	t, _ := failure.Value.(*lua.Table)
 	return s.errorReply(t, message)

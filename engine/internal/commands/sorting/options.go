@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/hash"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
@@ -79,7 +80,7 @@ type pattern struct {
 }
 
 func parsePattern(arg string) pattern {
-	text := call.CString(arg)
+	text := chars.CString(arg)
 	star := strings.IndexByte(text, '*')
 	if star < 0 {
 		return pattern{isSelf: text == "#"}

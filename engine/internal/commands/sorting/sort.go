@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/list"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
@@ -121,7 +122,7 @@ func (o *options) sorted(c *call.Call, elements []string, from, to int) (_ []str
 				err = resp.Fault("ERR One or more scores can't be converted into double")
 			}
 		} else if !o.stores { // Redis then compares as the C library does
-			item.text = call.CString(item.text)
+			item.text = chars.CString(item.text)
 		}
 		items[i] = item
 	}

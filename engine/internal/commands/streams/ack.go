@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -93,7 +94,7 @@ func parseRelease(mode string, args []string) (r release, err error) {
 			r.retryCount, err = natural(args[1], "ERR Invalid RETRYCOUNT value, must be >= 0")
 			args = args[2:]
 		default:
-			err = resp.Fault("ERR Unrecognized XNACK option '" + call.CString(args[0]) + "'")
+			err = resp.Fault("ERR Unrecognized XNACK option '" + chars.CString(args[0]) + "'")
 		}
 	}
 	if err == nil && r.ids == nil {

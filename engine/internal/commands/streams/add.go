@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -121,11 +122,11 @@ func (a *addition) setProducer(option, producer string) error {
 
 // parseID reads "*", "ms-*" or a whole ID.
 func (a *addition) parseID(arg string) (err error) {
-	if call.CString(arg) == "*" {
+	if chars.CString(arg) == "*" {
 		a.autoMs, a.autoSeq = true, true
 		return nil
 	}
-	if ms, seq, _ := strings.Cut(call.CString(arg), "-"); seq == "*" {
+	if ms, seq, _ := strings.Cut(chars.CString(arg), "-"); seq == "*" {
 		arg, a.autoSeq = ms+"-0", true
 	}
 	if a.id, err = parseID(arg); err == nil && a.producer != "" {

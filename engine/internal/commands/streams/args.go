@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -19,7 +20,7 @@ const (
 func parseID(arg string) (stream.ID, error) { return parsePartial(arg, 0) }
 
 func parsePartial(arg string, missingSeq uint64) (id stream.ID, err error) {
-	ms, seq, hasSeq := strings.Cut(call.CString(arg), "-")
+	ms, seq, hasSeq := strings.Cut(chars.CString(arg), "-")
 	id.Seq = missingSeq
 	var ok bool
 	if id.Ms, ok = num.Uint(ms); ok && hasSeq {
@@ -41,7 +42,7 @@ func parseIDs(args []string) (ids []stream.ID, err error) {
 
 // parsePosition also takes "-" and "+", for the lowest and highest IDs.
 func parsePosition(arg string, missingSeq uint64) (stream.ID, error) {
-	switch call.CString(arg) {
+	switch chars.CString(arg) {
 	case "-":
 		return stream.ID{}, nil
 	case "+":

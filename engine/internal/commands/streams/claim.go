@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -116,7 +117,7 @@ func (k *claim) option(args []string) (used int, err error) {
 	case option == "LASTID" && hasValue:
 		k.lastID, err = parseID(args[1])
 	default:
-		return 0, resp.Fault("ERR Unrecognized XCLAIM option '" + call.CString(args[0]) + "'")
+		return 0, resp.Fault("ERR Unrecognized XCLAIM option '" + chars.CString(args[0]) + "'")
 	}
 	return 2, err
 }

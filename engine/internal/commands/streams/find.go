@@ -2,6 +2,7 @@ package streams
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -38,11 +39,11 @@ func findGroup(c *call.Call, find finder) (*stream.Stream, *stream.Group, error)
 }
 
 func errNoKeyOrGroup(key, group string) resp.Fault {
-	return resp.Fault("NOGROUP No such key '" + call.CString(key) + "' or consumer group '" + call.CString(group) + "'")
+	return resp.Fault("NOGROUP No such key '" + chars.CString(key) + "' or consumer group '" + chars.CString(group) + "'")
 }
 
 func errNoGroup(key, group string) error {
-	return resp.Fault("NOGROUP No such consumer group '" + call.CString(group) + "' for key name '" + call.CString(key) + "'")
+	return resp.Fault("NOGROUP No such consumer group '" + chars.CString(group) + "' for key name '" + chars.CString(key) + "'")
 }
 
 func create(c *call.Call, key string) *stream.Stream {

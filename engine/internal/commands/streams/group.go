@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -57,7 +58,7 @@ func createGroup(c *call.Call) resp.Reply {
 		return resp.Error(err)
 	case len(c.Args) > mostArgs:
 		return resp.Error(c.ErrSubcommandSyntax())
-	case call.CString(c.Args[4]) != "$":
+	case chars.CString(c.Args[4]) != "$":
 		if last, err = parseID(c.Args[4]); err != nil {
 			return resp.Error(err)
 		}
@@ -89,7 +90,7 @@ func setGroupID(c *call.Call) resp.Reply {
 	case err != nil:
 	case len(c.Args) > mostArgs:
 		err = c.ErrSubcommandSyntax()
-	case call.CString(c.Args[4]) == "$":
+	case chars.CString(c.Args[4]) == "$":
 		last = s.LastID
 	default:
 		last, err = parsePosition(c.Args[4], 0)

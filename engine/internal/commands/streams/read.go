@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
@@ -134,7 +135,7 @@ func (r *reading) split(args []string) error {
 // position checks one stream, and returns the ID to read after.
 func (r *reading) position(key, arg string) (after stream.ID, err error) {
 	s, err := read(r.Call, key)
-	switch sign := call.CString(arg); {
+	switch sign := chars.CString(arg); {
 	case err != nil:
 	case r.grouped && s.Group(r.group) == nil:
 		err = errNoKeyOrGroup(key, r.group) + " in XREADGROUP with GROUP option"
@@ -191,7 +192,7 @@ func (r *reading) wait(after []stream.ID) resp.Reply {
 	}
 	retry := slices.Clone(r.Args)
 	for i, arg := range r.ids {
-		if call.CString(arg) == "$" {
+		if chars.CString(arg) == "$" {
 			retry[len(retry)-len(r.ids)+i] = after[i].String()
 		}
 	}

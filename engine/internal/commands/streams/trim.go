@@ -2,6 +2,7 @@ package streams
 
 import (
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/stream"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -65,7 +66,7 @@ func (t *trimming) threshold(args []string, byLen bool) (used int, err error) {
 		return 0, resp.Fault("ERR syntax error, MAXLEN and MINID options at the same time are not compatible")
 	}
 	t.asked, t.ByLen, used = true, byLen, 2
-	if sign := call.CString(args[1]); len(args) > 2 && (sign == "~" || sign == "=") {
+	if sign := chars.CString(args[1]); len(args) > 2 && (sign == "~" || sign == "=") {
 		t.Approx, used = sign == "~", 3
 	}
 	if byLen {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds/zset"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
@@ -55,7 +56,7 @@ func (q *query) parseBounds(low, high string) (err error) {
 
 // parseScore is more lenient than a score: "" is 0, and a number too large is infinite.
 func (b *bound) parseScore(arg string, isHigh bool) bool {
-	arg, open := strings.CutPrefix(call.CString(arg), "(")
+	arg, open := strings.CutPrefix(chars.CString(arg), "(")
 	b.score, arg, _ = num.LeadingFloat(arg)
 	b.after = open != isHigh
 	return arg == "" && !math.IsNaN(b.score)

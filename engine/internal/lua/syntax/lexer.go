@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 )
 
@@ -33,12 +34,10 @@ type Error struct {
 }
 
 func (l *lexer) failNear(message, text string) {
-	text, _, _ = strings.Cut(text, "\x00")
-	panic(&Error{l.line, message + " near '" + text + "'"})
+	panic(&Error{l.line, message + " near '" + chars.CString(text) + "'"})
 }
 
-func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
-func isWord(c byte) bool    { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || isDigit(c) }
+func isWord(c byte) bool    { return chars.IsLetter(c) || c == '_' || chars.IsDigit(c) }
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }
 
 func isKeyword(word string) bool {
@@ -51,12 +50,7 @@ func isKeyword(word string) bool {
 }
 
 // peek returns a byte ahead, or 0 past the end.
-func (l *lexer) peek(i int) byte {
-	if i < len(l.rest) {
-		return l.rest[i]
-	}
-	return 0
-}
+func (l *lexer) peek(i int) byte { return chars.At(l.rest, i) }
 
 func (l *lexer) take(n int) string {
 	taken := l.rest[:n]
@@ -85,7 +79,7 @@ func (l *lexer) scan() token {
 	switch c := l.peek(0); {
 	case l.rest == "":
 		return token{kind: tokenEnd, text: tokenEnd}
-	case isDigit(c) || c == '.' && isDigit(l.peek(1)):
+	case chars.IsDigit(c) || c == '.' && chars.IsDigit(l.peek(1)):
 		return l.number()
 	case isWord(c):
 		word := l.take(l.span(0, isWord))
@@ -141,7 +135,7 @@ func (l *lexer) skipBlanks() {
 }
 
 func (l *lexer) number() token {
-	end := l.span(0, func(c byte) bool { return isDigit(c) || c == '.' })
+	end := l.span(0, func(c byte) bool { return chars.IsDigit(c) || c == '.' })
 	if l.peek(end)|0x20 == 'e' && (l.peek(end+1) == '+' || l.peek(end+1) == '-') {
 		end += 2
 	}
@@ -204,8 +198,8 @@ func (l *lexer) escape(before []byte) byte {
 	case isNewline(c):
 		l.newline()
 		return '\n'
-	case isDigit(c):
-		code, err := strconv.ParseUint(l.take(min(l.span(0, isDigit), 3)), 10, 8)
+	case chars.IsDigit(c):
+		code, err := strconv.ParseUint(l.take(min(l.span(0, chars.IsDigit), 3)), 10, 8)
 		if err != nil {
 			l.failNear("escape sequence too large", string(before))
 		}
