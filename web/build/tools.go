@@ -23,7 +23,7 @@ var hotPackages = []string{
 	"sync/...", "iter", "crypto/sha1", "github.com/yuin/gopher-lua",
 	enginePath, enginePath + "/console", enginePath + "/console/wire", enginePath + "/resp", enginePath + "/transcript",
 	enginePath + "/internal/call", enginePath + "/internal/chars", enginePath + "/internal/codec", enginePath + "/internal/ds/...", enginePath + "/internal/glob",
-	enginePath + "/internal/keyspace", enginePath + "/internal/lua", enginePath + "/internal/num", enginePath + "/internal/word",
+	enginePath + "/internal/keyspace", enginePath + "/internal/lua", enginePath + "/internal/num", enginePath + "/internal/wide", enginePath + "/internal/word",
 	enginePath + "/internal/commands/debug", enginePath + "/internal/commands/keys", enginePath + "/internal/commands/strs",
 }
 

@@ -2,75 +2,52 @@ package lua
 
 // Powers and logarithms. Go's own differ between processors in their last bits,
 // and from the C library's, which are almost always the nearest double. These
-// work in pairs of doubles, and round once. Each product is converted to
-// float64, which keeps a compiler from fusing it with a sum.
+// work in twice the precision, and round once.
 
-import "math"
+import (
+	"math"
 
-// wide is the unevaluated sum of a double and a much smaller one.
-type wide struct{ high, low float64 }
-
-var (
-	ln2    = wide{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
-	log10E = wide{math.Log10E, math.Log10E - 0x1.bcb7b1526e50ep-2}
+	"github.com/kvplay/kvplay/engine/internal/wide"
 )
 
-func exactSum(a, b float64) wide {
-	sum := a + b
-	part := sum - a
-	return wide{sum, (a - (sum - part)) + (b - part)}
-}
-
-func (a wide) plus(b wide) wide {
-	sum := exactSum(a.high, b.high)
-	return exactSum(sum.high, sum.low+(a.low+b.low))
-}
-
-func (a wide) times(b wide) wide {
-	product := float64(a.high * b.high)
-	return exactSum(product, math.FMA(a.high, b.high, -product)+(float64(a.high*b.low)+float64(a.low*b.high)))
-}
-
-func (a wide) scaled(by float64) wide { return a.times(wide{by, 0}) }
-
-func (a wide) over(b wide) wide {
-	quotient := a.high / b.high
-	return exactSum(quotient, a.plus(b.scaled(-quotient)).high/b.high)
-}
+var (
+	ln2    = wide.Float{High: math.Ln2, Low: math.Ln2 - 0x1.62e42fefa39efp-1}
+	log10E = wide.Float{High: math.Log10E, Low: math.Log10E - 0x1.bcb7b1526e50ep-2}
+)
 
 // expWide rounds e to the power x.
-func expWide(x wide) float64 {
+func expWide(x wide.Float) float64 {
 	const overflows = 1000
-	if math.Abs(x.high) > overflows {
-		return max(math.Copysign(math.Inf(1), x.high), 0)
+	if math.Abs(x.High) > overflows {
+		return max(math.Copysign(math.Inf(1), x.High), 0)
 	}
-	twos := math.Round(x.high / math.Ln2)
-	return math.Ldexp(expMinusOne(x.plus(ln2.scaled(-twos))).plus(wide{1, 0}).high, int(twos))
+	twos := math.Round(x.High / math.Ln2)
+	return math.Ldexp(expMinusOne(x.Plus(ln2.Scaled(-twos))).Plus(wide.Of(1)).High, int(twos))
 }
 
 // expMinusOne sums the series, for x below 1.
-func expMinusOne(x wide) wide {
+func expMinusOne(x wide.Float) wide.Float {
 	sum, term := x, x
-	for n := 2.0; math.Abs(term.high) > math.Abs(x.high)*0x1p-80; n++ {
-		term = term.times(x).over(wide{n, 0})
-		sum = sum.plus(term)
+	for n := 2.0; math.Abs(term.High) > math.Abs(x.High)*0x1p-80; n++ {
+		term = term.Times(x).Over(wide.Of(n))
+		sum = sum.Plus(term)
 	}
 	return sum
 }
 
 // logWide takes a positive, finite x, and sums the series of the inverse hyperbolic tangent.
-func logWide(x float64) wide {
+func logWide(x float64) wide.Float {
 	fraction, twos := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
 		fraction, twos = fraction*2, twos-1
 	}
-	ratio := wide{fraction - 1, 0}.over(exactSum(fraction, 1))
-	sum, power, square := ratio, ratio, ratio.times(ratio)
-	for n := 3.0; math.Abs(power.high) > math.Abs(ratio.high)*0x1p-80; n += 2 {
-		power = power.times(square)
-		sum = sum.plus(power.over(wide{n, 0}))
+	ratio := wide.Of(fraction - 1).Over(wide.Sum(fraction, 1))
+	sum, power, square := ratio, ratio, ratio.Times(ratio)
+	for n := 3.0; math.Abs(power.High) > math.Abs(ratio.High)*0x1p-80; n += 2 {
+		power = power.Times(square)
+		sum = sum.Plus(power.Over(wide.Of(n)))
 	}
-	return sum.scaled(2).plus(ln2.scaled(float64(twos)))
+	return sum.Scaled(2).Plus(ln2.Scaled(float64(twos)))
 }
 
 // isOrdinary is false for zero, the infinities and NaN, where Go's functions are exact.
@@ -80,21 +57,21 @@ func exp(x float64) float64 {
 	if !isOrdinary(x) {
 		return math.Exp(x)
 	}
-	return expWide(wide{x, 0})
+	return expWide(wide.Of(x))
 }
 
 func log(x float64) float64 {
 	if !isOrdinary(x) || x < 0 {
 		return math.Log(x)
 	}
-	return logWide(x).high
+	return logWide(x).High
 }
 
 func log10(x float64) float64 {
 	if !isOrdinary(x) || x < 0 {
 		return math.Log(x)
 	}
-	return logWide(x).times(log10E).high
+	return logWide(x).Times(log10E).High
 }
 
 func pow(x, y float64) float64 {
@@ -109,7 +86,7 @@ func pow(x, y float64) float64 {
 			return exact
 		}
 	}
-	result := expWide(logWide(math.Abs(x)).scaled(y))
+	result := expWide(logWide(math.Abs(x)).Scaled(y))
 	if x < 0 && math.Mod(y, 2) != 0 {
 		return -result
 	}
@@ -120,7 +97,7 @@ func cosh(x float64) float64 { return (exp(x) + exp(-x)) / 2 }
 
 func sinh(x float64) float64 {
 	if math.Abs(x) < 1 && x != 0 {
-		return expMinusOne(wide{x, 0}).plus(expMinusOne(wide{-x, 0}).scaled(-1)).high / 2
+		return expMinusOne(wide.Of(x)).Plus(expMinusOne(wide.Of(-x)).Scaled(-1)).High / 2
 	}
 	return (exp(x) - exp(-x)) / 2
 }
