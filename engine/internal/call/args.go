@@ -65,13 +65,35 @@ func IntBetween(arg string, low, high int64) (int64, error) {
 	return n, err
 }
 
-// IntAtLeast reads an integer argument, with one error for both a bad spelling and a value too low.
-func IntAtLeast(arg string, low int64, fault resp.Fault) (int64, error) {
+// IntWithin reads an integer argument, with one error for both a bad spelling and a value out of range.
+func IntWithin(arg string, low, high int64, fault resp.Fault) (int64, error) {
 	n, ok := num.Int(arg)
-	if !ok || n < low {
+	if !ok || n < low || n > high {
 		return 0, fault
 	}
 	return n, nil
+}
+
+// IntAtLeast is IntWithin with no upper bound.
+func IntAtLeast(arg string, low int64, fault resp.Fault) (int64, error) {
+	return IntWithin(arg, low, math.MaxInt64, fault)
+}
+
+// CutCounted reads a count from 1 to most, and then that many items of width arguments each.
+func CutCounted(args []string, width int, most int64, badCount, tooFew resp.Fault) (items, rest []string, err error) {
+	n, err := IntWithin(args[0], 1, most, badCount)
+	switch args = args[1:]; {
+	case err != nil:
+		return nil, nil, err
+	case n > int64(len(args)/width):
+		return nil, nil, tooFew
+	}
+	return args[:int(n)*width], args[int(n)*width:], nil
+}
+
+// IsFlushMode reports whether options are nothing, SYNC or ASYNC.
+func IsFlushMode(options []string) bool {
+	return len(options) == 0 || len(options) == 1 && (Is(options[0], "SYNC") || Is(options[0], "ASYNC"))
 }
 
 // Int32 reads an integer argument that Redis keeps in a C int.

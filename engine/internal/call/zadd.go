@@ -10,26 +10,19 @@ import (
 
 // ZAddOptions are the options of ZADD, some of which GEOADD shares.
 type ZAddOptions struct {
-	NX, XX, GT, LT, CH, Incr bool
+	Condition
+	CH, Incr bool
 }
 
 // Set turns on the option that an argument names, and reports whether it names one.
 func (o *ZAddOptions) Set(arg string) bool {
 	switch Upper(arg) {
-	case "NX":
-		o.NX = true
-	case "XX":
-		o.XX = true
-	case "GT":
-		o.GT = true
-	case "LT":
-		o.LT = true
 	case "CH":
 		o.CH = true
 	case "INCR":
 		o.Incr = true
 	default:
-		return false
+		return o.Condition.Set(arg)
 	}
 	return true
 }

@@ -30,30 +30,30 @@ func expire(c *call.Call, unit call.TimeUnit) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	fields, condition, err := parseExpire(c.Args[3:])
+	fields, when, err := parseExpire(c.Args[3:])
 	if err != nil {
 		return resp.Error(err)
 	}
 	e := startEdit(c, h)
 	defer e.finish()
 	return each(h, fields, func(field string) int64 {
-		if old, ok := h.Deadline(field); !allows(condition, old, ok, at) {
+		if old, ok := h.Deadline(field); !when.AllowsDeadline(old, ok, at) {
 			return refused
 		}
 		return e.expire(field, at)
 	})
 }
 
-func parseExpire(args []string) (fields []string, condition string, err error) {
+func parseExpire(args []string) (fields []string, when call.Condition, err error) {
 	conflict := false
 	for len(args) > 0 && err == nil {
 		word := args[0]
 		args = args[1:]
-		switch option := call.Upper(word); {
-		case option == "NX" || option == "XX" || option == "GT" || option == "LT":
-			conflict = conflict || condition != "" && condition != option
-			condition = option
-		case option != "FIELDS":
+		switch alone := (call.Condition{}); {
+		case alone.Set(word):
+			when.Set(word)
+			conflict = when != alone
+		case !call.Is(word, "FIELDS"):
 			err = errUnknown(word)
 		case fields != nil:
 			err = errFieldsTwice
@@ -70,22 +70,7 @@ func parseExpire(args []string) (fields []string, condition string, err error) {
 	case conflict:
 		err = resp.Fault("ERR Multiple condition flags specified")
 	}
-	return fields, condition, err
-}
-
-// allows applies NX, XX, GT or LT. Having no deadline counts as expiring never.
-func allows(condition string, old int64, hasOld bool, at int64) bool {
-	switch condition {
-	case "NX":
-		return !hasOld
-	case "XX":
-		return hasOld
-	case "GT":
-		return hasOld && at > old
-	case "LT":
-		return !hasOld || at < old
-	}
-	return true
+	return fields, when, err
 }
 
 func hpersist(c *call.Call) resp.Reply {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/chars"
-	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -37,14 +36,7 @@ func onlyFields(args []string) ([]string, error) {
 
 // cutFields reads a count and that many items of some width, from among other options.
 func cutFields(args []string, width int, badCount resp.Fault) (items, rest []string, err error) {
-	n, ok := num.Int(args[0])
-	switch args = args[1:]; {
-	case !ok || n < 1 || n > math.MaxInt32:
-		return nil, nil, badCount
-	case n > int64(len(args)/width):
-		return nil, nil, errTooFewFields
-	}
-	return args[:int(n)*width], args[int(n)*width:], nil
+	return call.CutCounted(args, width, math.MaxInt32, badCount, errTooFewFields)
 }
 
 // parseDeadline reads a field's expiry, which may be zero or past, unlike SET's.

@@ -73,7 +73,7 @@ func flushdb(c *call.Call) resp.Reply  { return flush(c, c.Server.DBs[c.DB.Index
 func flushall(c *call.Call) resp.Reply { return flush(c, c.Server.DBs[:]) }
 
 func flush(c *call.Call, dbs []keyspace.DB) resp.Reply {
-	if len(c.Args) > 2 || len(c.Args) == 2 && !call.Is(c.Args[1], "SYNC") && !call.Is(c.Args[1], "ASYNC") {
+	if !call.IsFlushMode(c.Args[1:]) {
 		return resp.Error(call.ErrSyntax)
 	}
 	c.Server.Flush(dbs)

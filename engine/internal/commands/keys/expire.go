@@ -33,47 +33,26 @@ func setExpiry(c *call.Call, unit call.TimeUnit) resp.Reply {
 	if !c.DB.Write(key).Exists() {
 		return resp.Int(0)
 	}
-	if old, volatile := c.DB.ExpiresAt(key); !when.allows(old, volatile, at) {
+	if old, volatile := c.DB.ExpiresAt(key); !when.AllowsDeadline(old, volatile, at) {
 		return resp.Int(0)
 	}
 	c.DB.Expire(key, at)
 	return resp.Int(1)
 }
 
-type condition struct {
-	nx, xx, gt, lt bool
-}
-
-func parseCondition(args []string) (when condition, err error) {
+func parseCondition(args []string) (when call.Condition, err error) {
 	for _, arg := range args {
-		switch call.Upper(arg) {
-		case "NX":
-			when.nx = true
-		case "XX":
-			when.xx = true
-		case "GT":
-			when.gt = true
-		case "LT":
-			when.lt = true
-		default:
+		if !when.Set(arg) {
 			return when, resp.Fault("ERR Unsupported option " + chars.CString(arg))
 		}
 	}
 	switch {
-	case when.nx && (when.xx || when.gt || when.lt):
+	case when.NX && (when.XX || when.GT || when.LT):
 		err = resp.Fault("ERR NX and XX, GT or LT options at the same time are not compatible")
-	case when.gt && when.lt:
+	case when.GT && when.LT:
 		err = resp.Fault("ERR GT and LT options at the same time are not compatible")
 	}
 	return when, err
-}
-
-// allows counts no deadline as an endless one.
-func (when condition) allows(old int64, volatile bool, at int64) bool {
-	if !volatile {
-		return !when.xx && !when.gt
-	}
-	return !when.nx && (!when.gt || at > old) && (!when.lt || at < old)
 }
 
 // getExpiry rounds to the nearest unit.

@@ -38,7 +38,7 @@ func (f *feed) add(client *call.Client) {
 
 func (f *feed) Release(client *call.Client) {
 	client.Set(call.Monitoring, false)
-	if f.clients = slices.DeleteFunc(f.clients, func(c *call.Client) bool { return c == client }); len(f.clients) == 0 {
+	if f.clients = call.Without(f.clients, client); len(f.clients) == 0 {
 		f.server.Hooks.Monitor = nil
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
-	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -31,20 +30,11 @@ func start(c *call.Call) resp.Reply {
 	return resp.OK
 }
 
-// upTo reads a number from 1 to high.
-func upTo(arg string, high int64, fault resp.Fault) (int64, error) {
-	n, ok := num.Int(arg)
-	if !ok || n < 1 || n > high {
-		return 0, fault
-	}
-	return n, nil
-}
-
 func (s *survey) readMetrics(args []string) (rest []string, err error) {
 	if len(args) < 2 || !call.Is(args[0], "METRICS") {
 		return nil, resp.Fault("ERR METRICS parameter is required")
 	}
-	n, err := upTo(args[1], metricCount, "ERR METRICS count must be > 0 and <= 2")
+	n, err := call.IntWithin(args[1], 1, metricCount, "ERR METRICS count must be > 0 and <= 2")
 	if err != nil {
 		return nil, err
 	}
@@ -69,13 +59,13 @@ func (s *survey) readMetrics(args []string) (rest []string, err error) {
 func (s *survey) readOption(name, value string) (err error) {
 	switch call.Upper(name) {
 	case "COUNT":
-		s.count, err = upTo(value, maxListed, "ERR COUNT must be between 1 and 64")
+		s.count, err = call.IntWithin(value, 1, maxListed, "ERR COUNT must be between 1 and 64")
 	case "DURATION":
 		var seconds int64
-		seconds, err = upTo(value, 1000000, "ERR DURATION must be between 1 and 1000000")
+		seconds, err = call.IntWithin(value, 1, 1000000, "ERR DURATION must be between 1 and 1000000")
 		s.end = s.start + seconds*1000
 	case "SAMPLE":
-		s.sample, err = upTo(value, math.MaxInt32, "ERR SAMPLE ratio must be positive")
+		s.sample, err = call.IntWithin(value, 1, math.MaxInt32, "ERR SAMPLE ratio must be positive")
 	case "SLOTS":
 		err = resp.Fault("ERR SLOTS parameter cannot be used in non-cluster mode")
 	default:

@@ -98,13 +98,8 @@ func scriptExists(c *call.Call) resp.Reply {
 	return resp.Array(replies...)
 }
 
-// isFlushMode accepts nothing, SYNC or ASYNC.
-func isFlushMode(options []string) bool {
-	return len(options) == 0 || len(options) == 1 && (call.Is(options[0], "SYNC") || call.Is(options[0], "ASYNC"))
-}
-
 func scriptFlush(c *call.Call) resp.Reply {
-	if !isFlushMode(c.Args[2:]) {
+	if !call.IsFlushMode(c.Args[2:]) {
 		return resp.Fail("ERR SCRIPT FLUSH only support SYNC|ASYNC option")
 	}
 	s := stateOf(c)

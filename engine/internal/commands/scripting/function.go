@@ -57,7 +57,7 @@ func functionFlush(c *call.Call) resp.Reply {
 	switch {
 	case len(c.Args) > 3:
 		return resp.Error(c.ErrSubcommandSyntax())
-	case !isFlushMode(c.Args[2:]):
+	case !call.IsFlushMode(c.Args[2:]):
 		return resp.Fail("ERR FUNCTION FLUSH only supports SYNC|ASYNC option")
 	}
 	stateOf(c).libraries = libraries{}

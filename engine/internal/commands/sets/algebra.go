@@ -4,6 +4,8 @@ package sets
 // and the form that the result starts in are Redis's, since a small result shows both.
 
 import (
+	"math"
+
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
@@ -143,15 +145,12 @@ func sinter(c *call.Call) resp.Reply {
 }
 
 func sintercard(c *call.Call) resp.Reply {
-	count, err := call.IntAtLeast(c.Args[1], 1, call.ErrNumKeys)
-	switch {
-	case err != nil:
+	keys, options, err := call.CutCounted(c.Args[1:], 1, math.MaxInt64, call.ErrNumKeys, "ERR Number of keys can't be greater than number of args")
+	if err != nil {
 		return resp.Error(err)
-	case count > int64(len(c.Args)-2):
-		return resp.Fail("ERR Number of keys can't be greater than number of args")
 	}
 	var limit int64
-	for options := c.Args[2+count:]; len(options) > 0; options = options[2:] {
+	for ; len(options) > 0; options = options[2:] {
 		if len(options) == 1 || !call.Is(options[0], "LIMIT") {
 			return resp.Error(call.ErrSyntax)
 		}
@@ -159,7 +158,7 @@ func sintercard(c *call.Call) resp.Reply {
 			return resp.Error(err)
 		}
 	}
-	inputs, err := readAll(c.DB, c.Args[2:2+count])
+	inputs, err := readAll(c.DB, keys)
 	if err != nil {
 		return resp.Error(err)
 	}

@@ -94,18 +94,6 @@ func natural(arg string, negative resp.Fault) (int64, error) {
 	return n, err
 }
 
-// cutIDs reads what follows IDS: a count, and that many arguments.
-func cutIDs(args []string, most int64, badCount, tooFew resp.Fault) (ids, rest []string, err error) {
-	n, err := call.IntAtLeast(args[0], 1, badCount)
-	switch args = args[1:]; {
-	case err != nil || n > most:
-		return nil, nil, badCount
-	case n > int64(len(args)):
-		return nil, nil, tooFew
-	}
-	return args[:n], args[n:], nil
-}
-
 // anyInt reads an integer that has an error of its own for a bad spelling.
 func anyInt(arg string, fault resp.Fault) (int64, error) {
 	return call.IntAtLeast(arg, math.MinInt64, fault)

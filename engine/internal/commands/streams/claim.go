@@ -164,7 +164,7 @@ func xautoclaim(c *call.Call) resp.Reply {
 }
 
 func (k *claim) parseAuto() (start stream.ID, count int64, err error) {
-	const errCount, mostCount = resp.Fault("ERR COUNT must be > 0"), math.MaxInt64 / 16
+	const mostCount = math.MaxInt64 / 16
 	var notFound error // it loses to errors in the arguments
 	k.s, k.g, notFound = findGroup(k.Call, read)
 	if k.minIdle, err = anyInt(k.Args[4], "ERR Invalid min-idle-time argument for XAUTOCLAIM"); err == nil {
@@ -177,9 +177,7 @@ func (k *claim) parseAuto() (start stream.ID, count int64, err error) {
 			k.justID = true
 		case option == "COUNT" && len(args) > 1:
 			args = args[1:]
-			if count, err = call.IntAtLeast(args[0], 1, errCount); count > mostCount {
-				err = errCount
-			}
+			count, err = call.IntWithin(args[0], 1, mostCount, "ERR COUNT must be > 0")
 		default:
 			err = call.ErrSyntax
 		}

@@ -94,16 +94,11 @@ func msetnx(c *call.Call) resp.Reply {
 }
 
 func msetex(c *call.Call) resp.Reply {
-	const errNumKeys = resp.Fault("ERR invalid numkeys value")
-	count, err := call.IntAtLeast(c.Args[1], 1, errNumKeys)
-	rest := c.Args[2:]
-	switch {
-	case err != nil || count > math.MaxInt32:
-		return resp.Error(errNumKeys)
-	case count*2 > int64(len(rest)):
-		return resp.Fail("ERR wrong number of key-value pairs")
+	pairs, rest, err := call.CutCounted(c.Args[1:], 2, math.MaxInt32, "ERR invalid numkeys value", "ERR wrong number of key-value pairs")
+	if err != nil {
+		return resp.Error(err)
 	}
-	o, err := parseOptions(rest[count*2:], optNX|optXX|optTime|optKeepTTL)
+	o, err := parseOptions(rest, optNX|optXX|optTime|optKeepTTL)
 	if err != nil {
 		return resp.Error(err)
 	}
@@ -111,7 +106,7 @@ func msetex(c *call.Call) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	return resp.Flag(storeAll(c.DB, rest[:count*2], &o, at))
+	return resp.Flag(storeAll(c.DB, pairs, &o, at))
 }
 
 // storeAll stores every pair, or none if the condition fails for any.
