@@ -11,6 +11,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/resp"
+	"github.com/kvplay/kvplay/engine/transcript"
 )
 
 // A sheet may do this much work, counted in commands, keys and elements of replies.
@@ -76,18 +77,14 @@ func (t *trial) ask(args []string) (answer resp.Reply, outcome string) {
 	if len(args) < 2 || !call.Is(args[0], "SCAN") || args[1] != "0" {
 		return t.send(args)
 	}
-	var keys []resp.Reply
-	for args = slices.Clone(args); ; {
+	keys := transcript.ScanAll(args, func(args ...string) resp.Reply {
 		answer, outcome = t.send(args)
-		page := answer.Elems()
-		if len(page) != 2 {
-			return answer, outcome
-		}
-		keys = append(keys, page[1].Elems()...)
-		if args[1] = page[0].Text(); args[1] == "0" {
-			return resp.Array(keys...), ""
-		}
+		return answer
+	})
+	if len(answer.Elems()) != 2 {
+		return answer, outcome
 	}
+	return resp.Array(keys.Elems()...), ""
 }
 
 func (t *trial) send(args []string) (answer resp.Reply, outcome string) {
