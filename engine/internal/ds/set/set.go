@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 	"github.com/kvplay/kvplay/engine/internal/num"
@@ -261,41 +260,4 @@ func (s *Set) Take(position int) string {
 	}
 	s.bytes -= int64(len(member))
 	return member
-}
-
-// Clone returns an independent copy.
-func (s *Set) Clone() ds.Value {
-	clone := s.copyAs(s.form)
-	clone.width = s.width
-	return clone
-}
-
-// Save writes the members by position.
-func (s *Set) Save(w *codec.Writer) {
-	w.Count(int(s.form))
-	w.Count(bits.TrailingZeros8(s.width))
-	w.Count(s.Len())
-	previous := ""
-	for position := range s.Len() {
-		w.Delta(&previous, s.At(position))
-	}
-}
-
-// Load reads what Save wrote.
-func Load(r *codec.Reader) ds.Value {
-	form, width := Form(r.Below(int(formCount))), 1<<r.Below(4)
-	s := New(form)
-	if form == Listpack {
-		s = New(Hashtable) // to find repeats in linear time
-	}
-	previous := ""
-	for range r.Count() {
-		ok := s.put(r.Delta(&previous))
-		if !r.Require(ok && (form != Intset || s.At(s.Len()-1) == previous), "a set's members are not valid") {
-			break
-		}
-	}
-	s.Convert(form)
-	s.Widen(width)
-	return s
 }
