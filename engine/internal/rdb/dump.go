@@ -8,6 +8,7 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/ds/list"
 	"github.com/kvplay/kvplay/engine/internal/ds/set"
 	"github.com/kvplay/kvplay/engine/internal/ds/zset"
+	"github.com/kvplay/kvplay/engine/internal/keyspace"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -45,6 +46,17 @@ const (
 // errUncovered refuses the types whose payloads kvplay neither writes nor reads.
 func errUncovered(what string) error {
 	return resp.Fault("ERR DUMP and RESTORE of " + what + " values are not available in kvplay")
+}
+
+// Dump returns the payload of a key that exists.
+func Dump(it keyspace.Item, uncompressed bool) (string, error) {
+	w := Writer{Uncompressed: uncompressed}
+	if it.Value() == nil {
+		w.Text(it.View())
+	} else if err := w.Value(it.Value()); err != nil {
+		return "", err
+	}
+	return w.Seal(), nil
 }
 
 // Text writes the value of a string key.

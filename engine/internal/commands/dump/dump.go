@@ -9,18 +9,15 @@ import (
 )
 
 func dump(c *call.Call) resp.Reply {
-	w := rdb.Writer{Uncompressed: c.Server.Config.NoRDBCompression}
-	switch it := c.DB.Read(c.Args[1]); it.Type() {
-	case ds.None:
+	it := c.DB.Read(c.Args[1])
+	if !it.Exists() {
 		return resp.Nil
-	case ds.String:
-		w.Text(it.View())
-	default:
-		if err := w.Value(it.Value()); err != nil {
-			return resp.Error(err)
-		}
 	}
-	return resp.Bulk(w.Seal())
+	payload, err := rdb.Dump(it, c.Server.Config.NoRDBCompression)
+	if err != nil {
+		return resp.Error(err)
+	}
+	return resp.Bulk(payload)
 }
 
 type options struct {

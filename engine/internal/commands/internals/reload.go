@@ -8,17 +8,6 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
-// payload is what DUMP gives, if DUMP covers the type.
-func payload(c *call.Call, it keyspace.Item) (string, bool) {
-	w := rdb.Writer{Uncompressed: c.Server.Config.NoRDBCompression}
-	if it.Value() == nil {
-		w.Text(it.View())
-	} else if w.Value(it.Value()) != nil {
-		return "", false
-	}
-	return w.Seal(), true
-}
-
 // object leaves out the fields that speak of addresses and list nodes.
 func object(c *call.Call, key string) resp.Reply {
 	it := c.DB.Peek(key)
@@ -26,7 +15,7 @@ func object(c *call.Call, key string) resp.Reply {
 		return resp.Error(call.ErrNoSuchKey)
 	}
 	line := "Value at:0x0 refcount:1 encoding:" + it.Encoding()
-	if dumped, ok := payload(c, it); ok {
+	if dumped, err := rdb.Dump(it, c.Server.Config.NoRDBCompression); err == nil {
 		const envelope = 11 // the type, the version and the checksum
 		line += " serializedlength:" + num.Format(len(dumped)-envelope)
 	}
@@ -58,8 +47,8 @@ func reload(c *call.Call) resp.Reply {
 }
 
 func rebuild(c *call.Call, db *keyspace.DB, it keyspace.Item) error {
-	dumped, ok := payload(c, it)
-	if !ok {
+	dumped, uncovered := rdb.Dump(it, c.Server.Config.NoRDBCompression)
+	if uncovered != nil {
 		return nil
 	}
 	r, err := rdb.Open(dumped, func(int64) error { return nil }) // it takes the place of the same data

@@ -11,7 +11,7 @@ import (
 const libraryOpcode, preReleaseOpcode = 0xf5, 0xf6
 
 func functionDump(c *call.Call) resp.Reply {
-	var w rdb.Writer
+	w := rdb.Writer{Uncompressed: c.Server.Config.NoRDBCompression}
 	for _, lib := range stateOf(c).libraries.list {
 		w.Byte(libraryOpcode)
 		w.String(lib.code)

@@ -37,7 +37,8 @@ func add(c *call.Call, amount int64) resp.Reply {
 	if err != nil {
 		return resp.Error(err)
 	}
-	n, ok := int64(0), true
+	var n int64
+	var ok bool
 	if old.Exists() {
 		if n, ok = old.Int(); !ok {
 			return resp.Error(call.ErrNotInt)
