@@ -60,8 +60,8 @@ func (e *Engine) mayTell(client *call.Client, message resp.Reply) bool {
 }
 
 func (e *Engine) dropFlooded() {
-	for i := 0; i < len(e.flooded); i++ {
-		e.server.Disconnect(e.flooded[i])
+	for _, client := range e.flooded {
+		e.server.Disconnect(client)
 	}
 	e.flooded = nil
 }

@@ -72,6 +72,7 @@ func (e *Engine) settle() []Output {
 	}
 	if e.flooded != nil {
 		e.dropFlooded()
+		return e.settle() // one of them may have had a script poised
 	}
 	return e.outputs
 }
