@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ type entry struct {
 	stable bool   // also served from the root under that name, for other sites
 }
 
+// The sandbox's script comes first.
 var entries = []entry{
 	{source: "web/src/sandbox.ts", name: "sandbox.js"},
 	{source: "web/styles/sandbox.css", name: "sandbox.css"},
@@ -53,15 +55,24 @@ func (s *site) addWorker() error {
 	return nil
 }
 
-// addBundles bundles the entries as modules that share chunks.
+// addBundles bundles the sandbox's script apart from the other entries.
+//
+// esbuild makes a chunk for each set of importers, and a dozen small chunks take
+// three round trips over HTTP/1.1. With the script injected into its own lazy
+// parts, all that it needs at the start has the same importers, and is one chunk.
 func (s *site) addBundles() error {
-	options := api.BuildOptions{
-		Format:     api.FormatESModule,
-		Splitting:  true,
-		Outdir:     manifest.HashedDir,
-		EntryNames: "[name]-[hash]",
-		ChunkNames: "[name]-[hash]",
+	sandbox, others, defines := entries[:1], entries[1:], s.defines()
+	if err := s.addModules(sandbox, api.BuildOptions{Define: defines, Inject: []string{sandbox[0].source}}); err != nil {
+		return err
 	}
+	s.sandboxFiles = slices.Sorted(maps.Keys(s.files))
+	return s.addModules(others, api.BuildOptions{Define: defines})
+}
+
+// addModules bundles some entries as modules that share chunks.
+func (s *site) addModules(entries []entry, options api.BuildOptions) error {
+	options.Format, options.Splitting, options.Outdir = api.FormatESModule, true, manifest.HashedDir
+	options.EntryNames, options.ChunkNames = "[name]-[hash]", "[name]-[hash]"
 	for _, e := range entries {
 		options.EntryPoints = append(options.EntryPoints, e.source)
 	}
@@ -110,13 +121,17 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 	options.Plugins = append(options.Plugins, generated("styles", api.LoaderText, s.styleSheet))
 	options.Metafile = true
 	if options.Define == nil {
-		options.Define = map[string]string{"ASSETS": s.assetsConstant(), "PACKAGED": "false"}
+		options.Define = s.defines()
 	}
 	result := api.Build(options)
 	if len(result.Errors)+len(result.Warnings) > 0 {
 		return result, errors.New("esbuild reported the problems above")
 	}
 	return result, s.noteBundled(result.Metafile)
+}
+
+func (s *site) defines() map[string]string {
+	return map[string]string{"ASSETS": s.assetsConstant(), "PACKAGED": "false"}
 }
 
 // styleSheet bundles a sheet of web/styles, for a script that imports it as text.

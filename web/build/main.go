@@ -28,6 +28,8 @@ type site struct {
 	files    map[string][]byte // by path from the root of the site
 	manifest manifest.Manifest
 	notices  notices.Notices
+
+	sandboxFiles []string // all that the sandbox's script may load
 }
 
 func main() {

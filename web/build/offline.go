@@ -1,24 +1,17 @@
 package main
 
-// This file builds the service worker, which names every hashed file and so comes after them.
+// This file builds the service worker, which names the sandbox's files and so comes after them.
 
 import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/kvplay/kvplay/web/manifest"
 )
 
 func (s *site) addServiceWorker() error {
-	files := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool {
-		return !strings.HasPrefix(name, manifest.HashedDir)
-	})
+	files := append(s.paths("sandbox.css"), s.sandboxFiles...)
 	release, err := json.Marshal(map[string]any{
 		"name":   fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, files, s.files["index.html"]))),
 		"script": s.manifest["sandbox.js"].Path,
