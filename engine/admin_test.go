@@ -9,24 +9,19 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/enginetest"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 // operator is one connection to a new engine.
-type operator struct {
-	*engine.Engine
-	id engine.ConnID
-}
+type operator struct{ enginetest.Client }
 
 func newOperator() operator {
-	e := engine.New(engine.Options{Seed: 1, Now: 1_800_000_000_000})
-	return operator{e, e.Connect("")}
+	return operator{enginetest.Open(engine.Options{Seed: 1, Now: 1_800_000_000_000})}
 }
 
-func (o operator) do(line string) resp.Reply { return o.Exec(o.id, strings.Fields(line)...)[0].Reply }
-
 func (o operator) infoField(name string) string {
-	_, rest, _ := strings.Cut(o.do("INFO").Text(), "\n"+name+":")
+	_, rest, _ := strings.Cut(o.Do("INFO").Text(), "\n"+name+":")
 	value, _, _ := strings.Cut(rest, "\r")
 	return value
 }
@@ -49,27 +44,27 @@ func TestEvictionKeepsWhatThePolicyValues(t *testing.T) {
 		{"volatile-random", "PERSIST %", half, half},
 	} {
 		o := newOperator()
-		o.do("CONFIG SET maxmemory-policy " + c.policy)
+		o.Do("CONFIG SET maxmemory-policy " + c.policy)
 		var used []string
 		for i := range 2 * half {
 			key := "key:" + strconv.Itoa(1000+i)
-			if o.do("SET " + key + " " + strings.Repeat("x", 1000) + " EX 5000"); i%2 == 0 {
+			if o.Do("SET " + key + " " + strings.Repeat("x", 1000) + " EX 5000"); i%2 == 0 {
 				used = append(used, key)
 			}
 		}
 		o.Advance(10_000)
 		for _, key := range used {
-			o.do(strings.ReplaceAll(c.use, "%", key))
+			o.Do(strings.ReplaceAll(c.use, "%", key))
 		}
 		limit := o.Server().UsedMemory() - o.Server().Used()/4
-		o.do("CONFIG SET maxmemory " + strconv.FormatInt(limit, 10))
+		o.Do("CONFIG SET maxmemory " + strconv.FormatInt(limit, 10))
 		if got := o.Server().UsedMemory(); got > limit || got < limit-2000 {
 			t.Errorf("%s: %d bytes are used under a limit of %d", c.policy, got, limit)
 		}
-		if kept := o.do("EXISTS " + strings.Join(used, " ")).Int(); kept < c.low || kept > c.high {
+		if kept := o.Do("EXISTS " + strings.Join(used, " ")).Int(); kept < c.low || kept > c.high {
 			t.Errorf("%s kept %d keys after %s, want %d to %d", c.policy, kept, c.use, c.low, c.high)
 		}
-		if got, want := o.infoField("evicted_keys"), strconv.Itoa(2*half-int(o.do("DBSIZE").Int())); got != want {
+		if got, want := o.infoField("evicted_keys"), strconv.Itoa(2*half-int(o.Do("DBSIZE").Int())); got != want {
 			t.Errorf("%s: evicted_keys is %s, want %s", c.policy, got, want)
 		}
 	}
@@ -80,18 +75,18 @@ func TestTimeoutClosesOnlyIdleConnections(t *testing.T) {
 	blocked, subscribed := o.Connect(""), o.Connect("")
 	o.Exec(blocked, "BLPOP", "list", "0")
 	o.Exec(subscribed, "SUBSCRIBE", "channel")
-	o.do("CONFIG SET timeout 5")
+	o.Do("CONFIG SET timeout 5")
 	if out := o.Advance(5000); len(out) != 0 {
 		t.Fatalf("within the timeout: %+v", out)
 	}
-	if out := o.Advance(60_000); len(out) != 1 || out[0].Conn != o.id || out[0].Kind != engine.Hangup {
+	if out := o.Advance(60_000); len(out) != 1 || out[0].Conn != o.ID || out[0].Kind != engine.Hangup {
 		t.Fatalf("past the timeout: %+v", out)
 	}
 }
 
 func TestMaxClientsTurnsTheNewestAway(t *testing.T) {
 	o := newOperator()
-	o.do("CONFIG SET maxclients 2")
+	o.Do("CONFIG SET maxclients 2")
 	second, third := o.Connect(""), o.Connect("")
 	if out := o.Exec(second, "PING"); out[0].Reply.Text() != "PONG" {
 		t.Errorf("the second connection got %q", out[0].Reply.Text())
@@ -107,7 +102,7 @@ func TestMaxClientsTurnsTheNewestAway(t *testing.T) {
 func TestInfoGivesTheRecentRateOfCommands(t *testing.T) {
 	o := newOperator()
 	for range 30 {
-		o.do("PING")
+		o.Do("PING")
 		o.Advance(50)
 	}
 	if got := o.infoField("instantaneous_ops_per_sec"); got != "20" {
@@ -126,18 +121,18 @@ func TestOwnLimitsOfSettingsUsersAndTracking(t *testing.T) {
 		"ACL SETUSER u ~" + strings.Repeat("x", 129<<10):               "at most 128 KB",
 		"CLIENT TRACKING ON BCAST" + strings.Repeat(" PREFIX x", 1025): "at most 1024 prefixes",
 	} {
-		if got := o.do(line).Text(); !strings.Contains(got, want) {
+		if got := o.Do(line).Text(); !strings.Contains(got, want) {
 			t.Errorf("%.30s gave %.100q", line, got)
 		}
 	}
 	for i := range 1024 {
-		if reply := o.do("ACL SETUSER u" + strconv.Itoa(i)); reply.IsError() != (i == 1023) {
+		if reply := o.Do("ACL SETUSER u" + strconv.Itoa(i)); reply.IsError() != (i == 1023) {
 			t.Fatalf("user %d: %s", i, reply.Text())
 		}
 	}
-	o.do("CLIENT TRACKING ON")
+	o.Do("CLIENT TRACKING ON")
 	for i := range 70 {
-		o.Exec(o.id, "GET", strconv.Itoa(i)+strings.Repeat("x", 1<<20))
+		o.Exec(o.ID, "GET", strconv.Itoa(i)+strings.Repeat("x", 1<<20))
 	}
 	if got := o.infoField("tracking_total_keys"); got != "63" {
 		t.Errorf("%s names of a megabyte are tracked", got)
@@ -147,9 +142,9 @@ func TestOwnLimitsOfSettingsUsersAndTracking(t *testing.T) {
 // Redis sends the two in this order, but too far apart for a transcript to hold them as one answer.
 func TestAClientHearsOfItsFlushBeforeTheReply(t *testing.T) {
 	o := newOperator()
-	o.do("HELLO 3")
-	o.do("CLIENT TRACKING ON")
-	out := o.Exec(o.id, "FLUSHALL")
+	o.Do("HELLO 3")
+	o.Do("CLIENT TRACKING ON")
+	out := o.Exec(o.ID, "FLUSHALL")
 	if len(out) != 2 || !out[0].Reply.Equal(resp.Push(resp.Bulk("invalidate"), resp.Nil)) || !out[1].Reply.Equal(resp.OK) {
 		t.Errorf("FLUSHALL gave %+v", out)
 	}
@@ -157,15 +152,15 @@ func TestAClientHearsOfItsFlushBeforeTheReply(t *testing.T) {
 
 func TestWhatASandboxLacksIsRefused(t *testing.T) {
 	o := newOperator()
-	o.do("SET k v")
+	o.Do("SET k v")
 	for line := range strings.SplitSeq("SAVE,BGSAVE,BGSAVE SCHEDULE,BGREWRITEAOF,SHUTDOWN NOSAVE,REPLICAOF example 1,SYNC,PSYNC ? -1,"+
 		"REPLCONF capa eof,MIGRATE example 1 k 0 0,MODULE LOAD x,json.set k $ 1,FT.SEARCH i *,TS.ADD t * 1,BF.ADD b x,TOPK.LIST t,vadd v", ",") {
-		if reply := o.do(line); !reply.IsError() || !strings.HasSuffix(reply.Text(), " is not available in kvplay") {
+		if reply := o.Do(line); !reply.IsError() || !strings.HasSuffix(reply.Text(), " is not available in kvplay") {
 			t.Errorf("%s gave %q", line, reply.Text())
 		}
 	}
 	for _, name := range []string{"", "JSON", "VADDX", "VADD VCARD", "."} {
-		if got := o.Exec(o.id, name)[0].Reply.Text(); !strings.HasPrefix(got, "ERR unknown command") {
+		if got := o.Exec(o.ID, name)[0].Reply.Text(); !strings.HasPrefix(got, "ERR unknown command") {
 			t.Errorf("%q gave %q", name, got)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 func (s session) repeat(n int, line string) {
 	for i := range n {
-		s.do(strings.ReplaceAll(line, "#", strconv.Itoa(i)))
+		s.Do(strings.ReplaceAll(line, "#", strconv.Itoa(i)))
 	}
 }
 
@@ -32,10 +32,10 @@ func TestRandomMembersAreFair(t *testing.T) {
 	} {
 		s, counts, total := open(engine.Options{Seed: 1}), map[string]float64{}, 0.0
 		s.repeat(c.size, c.fill)
-		s.do("COPY k whole")
+		s.Do("COPY k whole")
 		for total < float64(50*c.size) {
-			s.do("COPY whole k REPLACE")
-			reply := s.do(c.draw)
+			s.Do("COPY whole k REPLACE")
+			reply := s.Do(c.draw)
 			for _, member := range append(reply.Elems(), reply) {
 				if member.Text() != "" {
 					counts[member.Text()]++
@@ -58,7 +58,7 @@ func TestMemberScansSurviveChurn(t *testing.T) {
 		s, seen, pages := open(engine.Options{}), map[string]bool{}, 0
 		s.repeat(300, add+" kept#")
 		for cursor := "0"; pages == 0 || cursor != "0"; pages++ {
-			page := s.do(scan + " k " + cursor + " MATCH kept*").Elems()
+			page := s.Do(scan + " k " + cursor + " MATCH kept*").Elems()
 			cursor = page[0].Text()
 			for _, member := range page[1].Elems() {
 				seen[member.Text()] = true
@@ -93,8 +93,8 @@ func TestCollectionsAreChargedForTheirMemory(t *testing.T) {
 func TestResultsPastTheMemoryLimitAreRefused(t *testing.T) {
 	s := open(engine.Options{MemoryLimit: 100_000})
 	s.repeat(1500, "SADD s member#")
-	s.do("ZADD z 1 a")
-	s.do("SET kept yes")
+	s.Do("ZADD z 1 a")
+	s.Do("SET kept yes")
 	for _, line := range []string{
 		"SRANDMEMBER s -9223372036854775807",
 		"ZRANDMEMBER z -100000",
@@ -102,7 +102,7 @@ func TestResultsPastTheMemoryLimitAreRefused(t *testing.T) {
 		"ZUNIONSTORE kept 1 s",
 		"SORT s ALPHA GET # GET # STORE kept",
 	} {
-		if reply := s.do(line); !strings.HasPrefix(reply.Text(), "OOM ") || s.do("GET kept").Text() != "yes" {
+		if reply := s.Do(line); !strings.HasPrefix(reply.Text(), "OOM ") || s.Do("GET kept").Text() != "yes" {
 			t.Errorf("%s gave %v", line, reply.Text())
 		}
 	}
@@ -110,8 +110,8 @@ func TestResultsPastTheMemoryLimitAreRefused(t *testing.T) {
 
 func TestDumpNamesTheTypesThatItLacks(t *testing.T) {
 	s := open(engine.Options{})
-	s.do("XADD k * field value")
-	if got := s.do("DUMP k"); !got.IsError() || !strings.Contains(got.Text(), "stream values are not available") {
+	s.Do("XADD k * field value")
+	if got := s.Do("DUMP k"); !got.IsError() || !strings.Contains(got.Text(), "stream values are not available") {
 		t.Errorf("got %q", got.Text())
 	}
 }

@@ -8,26 +8,19 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/enginetest"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 // These tests cover what real Redis can't be asked: the sandbox's limit, the injected clock and the snapshot's envelope.
 
-type session struct {
-	*engine.Engine
-	conn engine.ConnID
-}
+type session struct{ enginetest.Client }
 
-func open(options engine.Options) session {
-	e := engine.New(options)
-	return session{e, e.Connect("")}
-}
-
-func (s session) do(line string) resp.Reply { return s.Exec(s.conn, strings.Fields(line)...)[0].Reply }
+func open(options engine.Options) session { return session{enginetest.Open(options)} }
 
 func TestPastTheMemoryLimitIsRefusedBeforeAllocating(t *testing.T) {
 	s := open(engine.Options{})
-	s.do("SET kept yes")
+	s.Do("SET kept yes")
 	for _, line := range []string{
 		"SETRANGE big 500000000 x",
 		"SETRANGE kept 500000000 x",
@@ -40,7 +33,7 @@ func TestPastTheMemoryLimitIsRefusedBeforeAllocating(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		reply := s.do(line)
+		reply := s.Do(line)
 		runtime.ReadMemStats(&after)
 		if !reply.IsError() || !strings.HasPrefix(reply.Text(), "OOM ") || !strings.Contains(reply.Text(), "256 MB") {
 			t.Errorf("%s: got %q", line, reply.Text())
@@ -49,7 +42,7 @@ func TestPastTheMemoryLimitIsRefusedBeforeAllocating(t *testing.T) {
 			t.Errorf("%s allocated %d bytes", line, grew)
 		}
 	}
-	if s.do("DBSIZE").Int() != 1 || s.do("GET kept").Text() != "yes" {
+	if s.Do("DBSIZE").Int() != 1 || s.Do("GET kept").Text() != "yes" {
 		t.Error("a refused command changed the data")
 	}
 }
@@ -57,7 +50,7 @@ func TestPastTheMemoryLimitIsRefusedBeforeAllocating(t *testing.T) {
 func TestAFullSandboxStillReadsDeletesAndRestores(t *testing.T) {
 	options := engine.Options{MemoryLimit: 10_000}
 	s, stored := open(options), 0
-	for !s.do("SET key" + strconv.Itoa(stored) + " value").IsError() {
+	for !s.Do("SET key" + strconv.Itoa(stored) + " value").IsError() {
 		if stored++; stored > 10_000 {
 			t.Fatal("the limit never came")
 		}
@@ -66,30 +59,28 @@ func TestAFullSandboxStillReadsDeletesAndRestores(t *testing.T) {
 	if _, err := engine.Restore(snapshot, options); err != nil {
 		t.Error(err)
 	}
-	if s.do("GET key0").Text() != "value" || s.do("DEL key0 key1 key2").Int() != 3 || s.do("SET again value").IsError() {
+	if s.Do("GET key0").Text() != "value" || s.Do("DEL key0 key1 key2").Int() != 3 || s.Do("SET again value").IsError() {
 		t.Error("deleting made no room")
 	}
 }
 
 func TestPopulatingAgainNeedsNoMoreRoom(t *testing.T) {
 	s := open(engine.Options{MemoryLimit: 100_000})
-	if s.do("DEBUG POPULATE 1000").IsError() || s.do("DEBUG POPULATE 1000").IsError() {
-		t.Error("the same keys were counted twice")
-	}
-	if !s.do("DEBUG POPULATE 1000 other").IsError() {
+	s.Must(t, "DEBUG POPULATE 1000", "DEBUG POPULATE 1000")
+	if !s.Do("DEBUG POPULATE 1000 other").IsError() {
 		t.Error("other keys were not counted")
 	}
 }
 
 func TestKeysExpireAtTheirDeadlineUntouched(t *testing.T) {
 	s := open(engine.Options{Now: 1000})
-	s.do("SET late v PX 500")
-	s.do("SET soon v PX 200")
+	s.Do("SET late v PX 500")
+	s.Do("SET soon v PX 200")
 	if at, ok := s.Deadline(); !ok || at != 1200 {
 		t.Fatalf("Deadline() = %d, %v", at, ok)
 	}
 	for _, step := range []struct{ ms, keys int64 }{{199, 2}, {1, 1}, {-50, 1}, {10_000, 0}} {
-		if s.Advance(step.ms); s.do("DBSIZE").Int() != step.keys {
+		if s.Advance(step.ms); s.Do("DBSIZE").Int() != step.keys {
 			t.Errorf("at %d there should be %d keys", s.Now(), step.keys)
 		}
 	}
@@ -102,23 +93,23 @@ func TestSlowlogShowsWhatTheStopwatchMeasured(t *testing.T) {
 	var reading, lap int64
 	s := open(engine.Options{Now: 5000, Coarse: true, Stopwatch: func() int64 { reading += lap; return reading }})
 	lap = 9999
-	s.do("KEYS quick")
+	s.Do("KEYS quick")
 	lap = 42902
-	s.do("KEYS slow")
+	s.Do("KEYS slow")
 	lap = 0
 	want := resp.Array(resp.Array(resp.Int(0), resp.Int(5), resp.Int(42902),
 		resp.Array(resp.Bulk("KEYS"), resp.Bulk("slow")), resp.Bulk("127.0.0.1:50001"), resp.Bulk("")))
-	if got := s.do("SLOWLOG GET"); !got.Equal(want) {
+	if got := s.Do("SLOWLOG GET"); !got.Equal(want) {
 		t.Errorf("got %q", resp.Append(nil, got, resp.RESP2))
 	}
 }
 
 func TestScanCanGiveAnEmptyPageBeforeTheEnd(t *testing.T) {
 	s := open(engine.Options{})
-	s.do("DEBUG POPULATE 20000")
+	s.Do("DEBUG POPULATE 20000")
 	pages, empty, found := 0, 0, 0
 	for cursor := "0"; pages == 0 || cursor != "0"; pages++ {
-		page := s.do("SCAN " + cursor + " MATCH key:1999* COUNT 100").Elems()
+		page := s.Do("SCAN " + cursor + " MATCH key:1999* COUNT 100").Elems()
 		cursor, found = page[0].Text(), found+len(page[1].Elems())
 		if len(page[1].Elems()) == 0 && cursor != "0" {
 			empty++
@@ -131,7 +122,7 @@ func TestScanCanGiveAnEmptyPageBeforeTheEnd(t *testing.T) {
 
 func TestRestoreNamesWhatIsWrong(t *testing.T) {
 	s := open(engine.Options{})
-	s.do("SET k v EX 10")
+	s.Do("SET k v EX 10")
 	snapshot, _ := s.Snapshot()
 	for n := range snapshot {
 		if _, err := engine.Restore(snapshot[:n], engine.Options{}); err == nil {

@@ -152,7 +152,7 @@ func (s session) exceed(lines string) (got string, outputs []engine.Output) {
 			times, _ = strconv.Atoi(count)
 			line = rest
 		}
-		conn := s.conn
+		conn := s.ID
 		if rest, ok := strings.CutPrefix(line, "listener "); ok {
 			conn, line = listener, rest
 		}
@@ -171,7 +171,7 @@ func (s session) exceed(lines string) (got string, outputs []engine.Output) {
 		return "hangup", outputs
 	}
 	for _, o := range outputs {
-		if o.Conn == s.conn && o.Kind == engine.Answer {
+		if o.Conn == s.ID && o.Kind == engine.Answer {
 			return o.Reply.Text() + " " + strconv.FormatInt(o.Reply.Int(), 10) + " [" + strconv.Itoa(len(o.Reply.Elems())) + "]", outputs
 		}
 	}

@@ -13,11 +13,11 @@ func TestRandomFieldsAreFair(t *testing.T) {
 	for _, c := range []struct{ fields, count int }{{10, 3}, {10, -3}, {600, 20}, {600, 300}, {600, -20}} {
 		s := open(engine.Options{Seed: 1})
 		for i := range c.fields {
-			s.do("HSET h " + strconv.Itoa(i) + " x")
+			s.Do("HSET h " + strconv.Itoa(i) + " x")
 		}
 		picks := map[string]int{}
 		for range expected * c.fields / max(c.count, -c.count) {
-			for _, field := range s.do("HRANDFIELD h " + strconv.Itoa(c.count)).Elems() {
+			for _, field := range s.Do("HRANDFIELD h " + strconv.Itoa(c.count)).Elems() {
 				picks[field.Text()]++
 			}
 		}
@@ -31,15 +31,15 @@ func TestRandomFieldsAreFair(t *testing.T) {
 
 func TestRepliesThatRepeatPastTheLimitAreRefused(t *testing.T) {
 	s := open(engine.Options{MemoryLimit: 1 << 20})
-	s.do("HSET h a 1")
+	s.Do("HSET h a 1")
 	for range 1000 {
-		s.do("XADD s * a 1")
+		s.Do("XADD s * a 1")
 	}
 	for _, line := range []string{
 		"HRANDFIELD h -9223372036854775807",
 		"XREAD STREAMS " + strings.Repeat("s ", 1000) + strings.Repeat("0 ", 1000),
 	} {
-		if reply := s.do(line); !strings.HasPrefix(reply.Text(), "OOM ") {
+		if reply := s.Do(line); !strings.HasPrefix(reply.Text(), "OOM ") {
 			t.Errorf("%.40s gave %d elements and no OOM error", line, len(reply.Elems()))
 		}
 	}
@@ -47,14 +47,14 @@ func TestRepliesThatRepeatPastTheLimitAreRefused(t *testing.T) {
 
 func TestClaimingReaderWakesWhenAnEntryIsIdleEnough(t *testing.T) {
 	s := open(engine.Options{Now: 1000})
-	s.do("XGROUP CREATE s g $ MKSTREAM")
+	s.Do("XGROUP CREATE s g $ MKSTREAM")
 	s.Exec(s.Connect(""), strings.Fields("XREADGROUP GROUP g ann BLOCK 0 STREAMS s >")...)
 	bob := s.Connect("")
 	s.Exec(bob, strings.Fields("XREADGROUP GROUP g bob BLOCK 0 CLAIM 60000 STREAMS s >")...)
 	if at, ok := s.Deadline(); ok {
 		t.Fatalf("with nothing pending, something is due at %d", at)
 	}
-	s.do("XADD s * a 1")
+	s.Do("XADD s * a 1")
 	if early := s.Advance(59_999); len(early) > 0 {
 		t.Fatalf("%d answers came early", len(early))
 	}

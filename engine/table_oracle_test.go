@@ -10,22 +10,13 @@ import (
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/resp"
-	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 // TestLiveTable compares the command table with Redis's: the same commands and subcommands,
 // each with the same arity, flags, keys, categories and tips, and the same hint in redis-cli.
 func TestLiveTable(t *testing.T) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
-	conn, err := redis.Dial(server.Addr)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
+	conn := redistest.Dial(t, redistest.Start(t))
 	want := readTable(func(args ...string) resp.Reply {
 		reply, err := conn.Do(args...)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 var record = flag.Bool("record", false, "write what redis-cli prints to "+cliFile)
@@ -31,19 +32,16 @@ var cliLines = []string{
 
 // TestLiveRedisCLI pipes each line into the redis-cli that stands beside redis-server.
 func TestLiveRedisCLI(t *testing.T) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
+	addr := redistest.Start(t)
 	var cases []string
+	var err error
 	for _, protocol := range []resp.Protocol{resp.RESP2, resp.RESP3} {
 		for _, line := range cliLines {
 			c := cliCase{Line: line, Protocol: protocol}
-			if c.Wire, err = ask(server.Addr, c); err != nil {
+			if c.Wire, err = ask(addr, c); err != nil {
 				t.Fatal(err)
 			}
-			c.Terminal, c.Raw = printed(t, server.Addr, c, "--no-raw"), printed(t, server.Addr, c, "--raw")
+			c.Terminal, c.Raw = printed(t, addr, c, "--no-raw"), printed(t, addr, c, "--raw")
 			c.check(t)
 			encoded, _ := json.Marshal(c) // plain strings and numbers
 			cases = append(cases, string(encoded))

@@ -50,7 +50,7 @@ func walk(root *packages.Package, visit func(name, chain string)) {
 
 // layers run from the top down. A package is in the layer that names its nearest folder.
 var layers = [][]string{
-	{"engine/console", "engine/respserver"},
+	{"engine/console", "engine/respserver", "engine/internal/enginetest"},
 	{"engine"},
 	{"engine/internal/commands"},
 	{"engine/internal/call", "engine/internal/footprint", "engine/internal/rdb"},

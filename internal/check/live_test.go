@@ -5,14 +5,9 @@ package check
 import (
 	"testing"
 
-	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 func TestLiveAgainst(t *testing.T) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
-	testAgainst(t, server.Addr)
+	testAgainst(t, redistest.Start(t))
 }

@@ -6,14 +6,9 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/internal/check"
-	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 func TestLiveCourse(t *testing.T) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
-	checkCourse(t, check.Options{Against: server.Addr})
+	checkCourse(t, check.Options{Against: redistest.Start(t)})
 }

@@ -6,26 +6,20 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/enginetest"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
 
-type bench struct {
-	*engine.Engine
-	conn engine.ConnID
-}
+type bench struct{ enginetest.Client }
 
-func newBench(lines ...string) bench {
-	e := engine.New(engine.Options{Now: 1})
-	b := bench{e, e.Connect("")}
-	for _, line := range lines {
-		args, _ := transcript.Split(line)
-		e.Exec(b.conn, args...)
-	}
+func newBench(t *testing.T, lines ...string) bench {
+	b := bench{enginetest.Open(engine.Options{Now: 1})}
+	b.Must(t, lines...)
 	return b
 }
 
 func (b bench) ask(line string) (syntax []string, word string, completions []string) {
-	reply, _ := Assistant{b.Engine}.Look(b.conn, "assist", []string{line})
+	reply, _ := Assistant{b.Engine}.Look(b.ID, "assist", []string{line})
 	for _, piece := range reply.Elems()[0].Elems() {
 		syntax = append(syntax, piece.Text())
 	}
@@ -36,7 +30,7 @@ func (b bench) ask(line string) (syntax []string, word string, completions []str
 }
 
 func TestTheCurrentArgument(t *testing.T) {
-	b := newBench()
+	b := newBench(t)
 	for line, want := range map[string]string{
 		"get":                         "‹GET› key",
 		"SET ":                        "SET ‹key› value",
@@ -73,7 +67,7 @@ func TestTheCurrentArgument(t *testing.T) {
 }
 
 func TestCompletions(t *testing.T) {
-	b := newBench(`MSET user:1 a user:2 b "my key" c Анна d`, "HSET h name a nick b age 3", "SET user:gone v PX 1",
+	b := newBench(t, `MSET user:1 a user:2 b "my key" c Анна d`, "HSET h name a nick b age 3", "SET user:gone v PX 1",
 		"DEBUG SET-ACTIVE-EXPIRE 0", "SELECT 1", "SET user:other v", "SELECT 0")
 	b.Advance(5)
 	before, _ := b.Snapshot()
@@ -113,7 +107,7 @@ func TestCompletions(t *testing.T) {
 }
 
 func TestManyKeysCompleteToTheNextColon(t *testing.T) {
-	b := newBench("DEBUG POPULATE 200000 app:user", "SET app:zone v", `DEBUG POPULATE 60 "b c"`)
+	b := newBench(t, "DEBUG POPULATE 200000 app:user", "SET app:zone v", `DEBUG POPULATE 60 "b c"`)
 	for line, want := range map[string]string{
 		"GET ":               `app:|"b c:`,
 		"GET app:":           "app:user:|app:zone ",
@@ -130,7 +124,7 @@ func TestManyKeysCompleteToTheNextColon(t *testing.T) {
 }
 
 func TestEveryExampleIsFollowedToItsEnd(t *testing.T) {
-	b := newBench()
+	b := newBench(t)
 	for _, entry := range b.Server().Table.All() {
 		args, _ := transcript.Split(entry.Example)
 		for n := len(strings.Fields(entry.Title())) + 1; n <= len(args) && len(entry.Subs) == 0 && entry.Syntax != ""; n++ {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/enginetest"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
 )
@@ -17,14 +18,13 @@ const start = 1_000_000
 
 type bench struct {
 	t *testing.T
-	*engine.Engine
+	enginetest.Client
 	*Inspector
-	conn engine.ConnID
 }
 
 func newBench(t *testing.T, lines ...string) *bench {
-	e := engine.New(engine.Options{Now: start})
-	b := &bench{t, e, New(e), e.Connect("")}
+	c := enginetest.Open(engine.Options{Now: start})
+	b := &bench{t, c, New(c.Engine)}
 	b.run(lines...)
 	return b
 }
@@ -32,19 +32,13 @@ func newBench(t *testing.T, lines ...string) *bench {
 func (b *bench) run(lines ...string) {
 	b.t.Helper()
 	for _, line := range lines {
-		args, err := transcript.Split(line)
-		if err != nil {
-			b.t.Fatal(err)
-		}
-		b.Before(b.conn, args)
-		if reply := b.Exec(b.conn, args...)[0].Reply; reply.IsError() {
-			b.t.Fatalf("%s: %s", line, reply.Text())
-		}
+		b.Before(b.ID, nil)
+		b.Must(b.t, line)
 	}
 }
 
 func (b *bench) look(topic string, args ...string) []resp.Reply {
-	reply, _ := b.Look(b.conn, topic, args)
+	reply, _ := b.Look(b.ID, topic, args)
 	return reply.Elems()
 }
 
@@ -173,7 +167,7 @@ func TestFollowingEqualsStartingAfresh(t *testing.T) {
 		toggles := []string{"open", "a:", "open", "a:1:", "closed", "1:", "open", ":"}
 		got := unmarked(b.look("tree", append([]string{filter, strconv.Itoa(first), "25"}, toggles...)...))
 		fresh := New(b.Engine)
-		reply, _ := fresh.Look(b.conn, "tree", append([]string{filter, "0", "500"}, toggles...))
+		reply, _ := fresh.Look(b.ID, "tree", append([]string{filter, "0", "500"}, toggles...))
 		fresh.follower.forget()
 		all := unmarked(reply.Elems())
 		if want := all[min(first, len(all)):min(first+25, len(all))]; !slices.Equal(got, want) {

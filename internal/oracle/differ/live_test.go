@@ -10,20 +10,13 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 func startRedis(t *testing.T) (*redis.Conn, string) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Stop)
-	conn, err := redis.Dial(server.Addr)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { conn.Close() })
-	return conn, server.Addr
+	addr := redistest.Start(t)
+	conn := redistest.Dial(t, addr)
+	return conn, addr
 }
 
 // Each fault changes one word on its way to the engine.

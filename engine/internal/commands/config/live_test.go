@@ -8,21 +8,12 @@ import (
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/commands/config"
-	"github.com/kvplay/kvplay/internal/redis"
+	"github.com/kvplay/kvplay/internal/redis/redistest"
 )
 
 // TestLiveSettings compares every setting's default with Redis's, and its answers to values that are out of bounds.
 func TestLiveSettings(t *testing.T) {
-	server, err := redis.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Stop()
-	conn, err := redis.Dial(server.Addr)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
+	conn := redistest.Dial(t, redistest.Start(t))
 	e := engine.New(engine.Options{})
 	id := e.Connect("")
 	compare := func(args ...string) {

@@ -5,15 +5,13 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/enginetest"
 )
 
-func digestAfter(lines string) string {
-	e := engine.New(engine.Options{})
-	conn := e.Connect("")
-	for line := range strings.SplitSeq(lines, ";") {
-		e.Exec(conn, strings.Fields(line)...)
-	}
-	return e.Exec(conn, "DEBUG", "DIGEST")[0].Reply.Text()
+func digestAfter(t *testing.T, lines string) string {
+	c := enginetest.Open(engine.Options{})
+	c.Must(t, strings.Split(lines, ";")...)
+	return c.Do("DEBUG DIGEST").Text()
 }
 
 func TestDigestFollowsDataAndNotEncoding(t *testing.T) {
@@ -28,7 +26,7 @@ func TestDigestFollowsDataAndNotEncoding(t *testing.T) {
 		{"SET k v", "SET k v EX 9", false},
 		{"SET k v", "SELECT 1; SET k v", false},
 	} {
-		if same := digestAfter(c.a) == digestAfter(c.b); same != c.same {
+		if same := digestAfter(t, c.a) == digestAfter(t, c.b); same != c.same {
 			t.Errorf("%q against %q: same is %v", c.a, c.b, same)
 		}
 	}
