@@ -64,7 +64,7 @@ func (c *Console) prompt(conn *conn) string {
 		prompt = defaultPrompt
 	}
 	if state.DB != 0 {
-		prompt += "[" + num.Format(int64(state.DB)) + "]"
+		prompt += "[" + num.Format(state.DB) + "]"
 	}
 	if state.InMulti {
 		prompt += "(TX)"
@@ -124,7 +124,7 @@ func (c *Console) Interrupt(name string) {
 		c.ask(conn, "HELLO", "3")
 	}
 	if state.DB != 0 {
-		c.ask(conn, "SELECT", num.Format(int64(state.DB)))
+		c.ask(conn, "SELECT", num.Format(state.DB))
 	}
 	c.notice(name, "interrupted", "Interrupted: the connection was closed and opened again.")
 }

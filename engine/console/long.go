@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -56,11 +57,7 @@ func clip(text string) string {
 	if len(text) <= keptBytes {
 		return text
 	}
-	end := keptBytes
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return strings.Clone(text[:end])
+	return strings.Clone(text[:chars.RuneStart(text, keptBytes)])
 }
 
 // printWholes prints the replies whose entries an earlier Update had. None is left for

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -21,7 +22,7 @@ type Stream struct {
 
 func isSocket(name string) bool {
 	number, ok := strings.CutPrefix(name, "js")
-	return ok && number != "" && strings.Trim(number, "0123456789") == ""
+	return ok && chars.Only(number, chars.Digits)
 }
 
 func (c *Console) stream(conn *conn, output *engine.Output) {

@@ -162,7 +162,7 @@ func (c *Console) finish(job *Job) {
 }
 
 func (c *Console) direct(job *Job, conn *conn, args []string) {
-	if call.Upper(args[0]) != ":WAIT" {
+	if !call.Is(args[0], ":wait") {
 		c.complain(job, conn.name, "unknown-directive", "The only line that starts with a colon is :wait, as in :wait 30s.")
 		return
 	}

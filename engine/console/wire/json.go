@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kvplay/kvplay/engine/console"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -64,8 +65,6 @@ func (j *json) textField(name, s string) {
 	j.text(s)
 }
 
-const hexDigits = "0123456789abcdef"
-
 func (j *json) text(s string) {
 	buf, start := j.buf, 0
 	buf = append(buf, '"')
@@ -78,7 +77,7 @@ func (j *json) text(s string) {
 		if b >= ' ' {
 			buf = append(buf, '\\', b)
 		} else {
-			buf = append(buf, '\\', 'u', '0', '0', hexDigits[b>>4], hexDigits[b&15])
+			buf = chars.AppendHex(buf, `\u00`, b)
 		}
 	}
 	j.buf = append(append(buf, s[start:]...), '"', ',')
@@ -132,11 +131,12 @@ func (j *json) bulk(s string) {
 	if j.room -= console.TextSize(s); j.room < 0 {
 		return
 	}
-	if isPlain(s) {
+	switch {
+	case isPlain(s):
 		j.buf = append(append(append(j.buf, '"'), s...), '"', ',')
-	} else if utf8.ValidString(s) {
+	case utf8.ValidString(s):
 		j.text(s)
-	} else {
+	default:
 		j.tag("hex", hex(s))
 	}
 }
@@ -183,7 +183,7 @@ func (j *json) tag(name, text string) {
 func hex(s string) string {
 	digits := make([]byte, 0, 2*len(s))
 	for i := range len(s) {
-		digits = append(digits, hexDigits[s[i]>>4], hexDigits[s[i]&15])
+		digits = chars.AppendHex(digits, "", s[i])
 	}
 	return string(digits)
 }

@@ -135,15 +135,12 @@ func (db *DB) Overwritten(key string, oldType ds.Type) {
 }
 
 // Delete removes a key with the event "del", and reports whether it was there.
-func (db *DB) Delete(key string) bool { return db.Remove(key, Generic, "del") }
-
-// Remove is Delete with another event, such as "evicted".
-func (db *DB) Remove(key string, class Class, event string) bool {
+func (db *DB) Delete(key string) bool {
 	if !db.Discard(key) {
 		return false
 	}
 	db.space.Counters.Changes++
-	db.Notify(class, event, key)
+	db.Notify(Generic, "del", key)
 	return true
 }
 
