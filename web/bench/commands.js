@@ -33,7 +33,7 @@ async function measure(send, command, { total, limit }) {
 }
 
 export async function commands({ withApi, short, runs }) {
-  const size = short ? { total: 5000, limit: 200 } : { total: 100_000, limit: 2000 };
+  const size = short ? { total: 5000, limit: 200 } : { total: 100_000, limit: 1000 };
   const client = await createInMemoryClient();
   const inTurn = async (batch) => {
     const values = [];
