@@ -62,7 +62,6 @@ func diff(args []string) error {
 	flags.IntVar(&o.Length, "length", 15, "mean commands in a program, besides its setup")
 	flags.Func("only", "draw only these `groups or commands`, as in list,sorted-set,xinfo|stream", names(&o.Only))
 	flags.Func("skip", "never send these `groups or commands`", names(&o.Skip))
-	flags.BoolVar(&o.SkipMissing, "skip-missing", false, "never send commands that the engine lacks")
 	flags.BoolVar(&o.First, "first", false, "stop at the first difference")
 	flags.BoolVar(&o.Restoring, "restore", false, "snapshot and restore the engine after every command")
 	if err := flags.Parse(args); err != nil || flags.NArg() > 0 || o.Length < 1 || o.Commands < 1 {

@@ -12,21 +12,19 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/resp"
-	"github.com/kvplay/kvplay/internal/oracle/play"
 	"github.com/kvplay/kvplay/internal/redis"
 )
 
 // Options describes a run.
 type Options struct {
-	Addr        string // a Redis that holds no data; it is emptied before each program
-	Seed        uint64
-	Commands    int      // how many to draw in all
-	Length      int      // the mean number in a program, besides its setup
-	Only        []string // groups or commands to draw; all if empty
-	Skip        []string // groups or commands never to send, even in setup
-	SkipMissing bool     // also skip what the engine does not know
-	First       bool     // stop at the first difference
-	Restoring   bool     // snapshot and restore the engine after every command
+	Addr      string // a Redis that holds no data; it is emptied before each program
+	Seed      uint64
+	Commands  int      // how many to draw in all
+	Length    int      // the mean number in a program, besides its setup
+	Only      []string // groups or commands to draw; all if empty
+	Skip      []string // groups or commands never to send, even in setup
+	First     bool     // stop at the first difference
+	Restoring bool     // snapshot and restore the engine after every command
 
 	// Tamper changes a command on its way to the engine. Tests plant faults with it.
 	Tamper func(args []string) []string
@@ -38,7 +36,6 @@ type Report struct {
 	Retried                     int            // runs that agreed only on a later attempt
 	Counts                      map[string]int // programs that differed, by the command at which they did
 	Examples                    map[string]string
-	Missing                     []string
 }
 
 // Print writes a transcript for each command that differed, then the totals.
@@ -47,9 +44,6 @@ func (r Report) Print(w io.Writer) {
 	for _, name := range slices.Sorted(maps.Keys(r.Counts)) {
 		fmt.Fprintf(w, "# %s\n%s\n", name, r.Examples[name])
 		tally = append(tally, fmt.Sprintf("%s %d", name, r.Counts[name]))
-	}
-	if len(r.Missing) > 0 {
-		fmt.Fprintf(w, "# skipped, as the engine lacks them: %s\n", strings.Join(r.Missing, " "))
 	}
 	if len(tally) > 0 {
 		fmt.Fprintf(w, "# programs that differed: %s\n", strings.Join(tally, ", "))
@@ -151,14 +145,11 @@ func (t *tester) choose() error {
 	}
 	t.allowed = map[string]bool{}
 	for _, c := range t.known {
-		switch {
-		case listed(c, t.Skip) || !c.isSafe():
-		case t.SkipMissing && isMissing(c):
-			t.report.Missing = append(t.report.Missing, c.name)
-		default:
-			if t.allowed[c.name] = true; len(t.Only) == 0 || listed(c, t.Only) {
-				t.drawn = append(t.drawn, c)
-			}
+		if listed(c, t.Skip) || !c.isSafe() {
+			continue
+		}
+		if t.allowed[c.name] = true; len(t.Only) == 0 || listed(c, t.Only) {
+			t.drawn = append(t.drawn, c)
 		}
 	}
 	for _, name := range slices.Concat(t.Only, t.Skip) {
@@ -170,15 +161,6 @@ func (t *tester) choose() error {
 		return errors.New("no command is left to draw")
 	}
 	return nil
-}
-
-func isMissing(c command) bool {
-	engine := play.NewEngine(play.Epoch)
-	if engine.Send("", strings.Split(c.name, "|")) != nil {
-		return false
-	}
-	answers := engine.TakeAnswers("")
-	return len(answers) > 0 && strings.HasPrefix(answers[0].Reply.Text(), "ERR unknown ")
 }
 
 // batch pipelines commands on the tester's own connection.

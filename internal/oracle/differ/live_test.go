@@ -15,8 +15,7 @@ import (
 
 func startRedis(t *testing.T) (*redis.Conn, string) {
 	addr := redistest.Start(t)
-	conn := redistest.Dial(t, addr)
-	return conn, addr
+	return redistest.Dial(t, addr), addr
 }
 
 // Each fault changes one word on its way to the engine.
@@ -28,7 +27,7 @@ func TestLivePlantedFaultsAreCaught(t *testing.T) {
 		{"a lifetime in the wrong unit", "EXAT", "PXAT", "getex", "final data: keys"},
 		{"a missing notification", "KEA", "KA", "append", "pushes after append"},
 	} {
-		report, err := Run(Options{Addr: addr, Seed: 1, Commands: 2000, Length: 3, Only: []string{c.only}, SkipMissing: true,
+		report, err := Run(Options{Addr: addr, Seed: 1, Commands: 2000, Length: 3, Only: []string{c.only},
 			Tamper: func(args []string) []string {
 				if i := slices.Index(args, c.from); i >= 0 {
 					args[i] = c.to
