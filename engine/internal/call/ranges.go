@@ -32,14 +32,14 @@ func IndexRange(start, end, n int64) (from, to int64) {
 // StringRange is IndexRange for bytes and bits, where an end before the start of the string means 0.
 func StringRange(start, end, n int64) (from, to int64) { return IndexRange(start, max(end, -n), n) }
 
-// ErrBitOffset is the error for a bit that no string could hold.
-const ErrBitOffset = resp.Fault("ERR bit offset is not an integer or out of range")
+// errBitOffset is the error for a bit that no string could hold.
+const errBitOffset = resp.Fault("ERR bit offset is not an integer or out of range")
 
 // BitOffset reads the place of a bit, given in steps of that many bits.
 func (c *Call) BitOffset(arg string, step int64) (int64, error) {
-	n, err := IntAtLeast(arg, 0, ErrBitOffset)
+	n, err := IntAtLeast(arg, 0, errBitOffset)
 	if err != nil || n > math.MaxInt64/step || n*step/8 >= c.Server.Config.ProtoMaxBulkLen {
-		return 0, ErrBitOffset
+		return 0, errBitOffset
 	}
 	return n * step, nil
 }

@@ -16,7 +16,7 @@ func (vm *VM) StandardGlobals() *Table {
 	vm.stringMeta = vm.Library("(string)", []Member{{Name: "__index", Value: text}})
 	vm.Library("(iterators)", iterators())
 	vm.Library("(array)", []Member{{Name: arrayMark, Value: Bool(true)}})
-	vm.Extend(globals, []Member{
+	vm.extend(globals, []Member{
 		{Name: "_G", Value: globals},
 		{Name: "coroutine", Value: vm.Library("coroutine", coroutineLibrary())},
 		{Name: "table", Value: vm.Library("table", tableLibrary())},

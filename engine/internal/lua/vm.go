@@ -170,13 +170,13 @@ type Member struct {
 func (vm *VM) Library(name string, members []Member) *Table {
 	t := vm.NewTable(0, 0)
 	vm.register(name, t)
-	vm.Extend(t, members)
+	vm.extend(t, members)
 	t.locked = true
 	return t
 }
 
-// Extend adds to a library.
-func (vm *VM) Extend(library *Table, members []Member) {
+// extend adds to a library.
+func (vm *VM) extend(library *Table, members []Member) {
 	for _, member := range members {
 		if member.Run != nil {
 			name := library.name + "." + member.Name
