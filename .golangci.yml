@@ -24,8 +24,8 @@ linters:
     generated: strict
     presets: [std-error-handling]
     rules:
-      # The linter does not know that JavaScript calls go:wasmexport functions.
-      - path: wasm/engine/main\.go
+      # The linter does not know that JavaScript calls go:wasmexport functions, and so all that they use.
+      - path: wasm/engine/
         linters: [unused]
 formatters:
   enable: [gofmt]
