@@ -41,7 +41,7 @@ const ErrClosed = resp.Fault("the connection was closed")
 func (c *Console) Submit(job *Job) {
 	c.Present()
 	if job.Batch == nil {
-		job.steps = transcript.Read(job.Text)
+		job.steps = c.read(job)
 	}
 	if conn := c.live.find(job.Conn); conn != nil && conn.job == nil && job.Position > 0 {
 		conn.job = job

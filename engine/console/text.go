@@ -20,6 +20,16 @@ const (
 	linesInStep = 200
 )
 
+// read leaves out the prose of a pasted lesson. A job with a Report is being checked, and every line of it counts.
+func (c *Console) read(job *Job) []transcript.Step {
+	accepts := c.table().Accepts
+	steps, prompted := transcript.ReadPrompted(job.Text)
+	if prompted || job.Report != nil || !transcript.HasProse(steps, accepts) {
+		return steps
+	}
+	return transcript.WithoutProse(steps, accepts)
+}
+
 // step returns the step at Position, or nil at the end.
 func (job *Job) step() *transcript.Step {
 	if i := job.Position / phases; i < len(job.steps) {
@@ -101,7 +111,7 @@ func (c *Console) show(job *Job, step *transcript.Step) bool {
 		c.waitOut(conn)
 		return false
 	}
-	if step.Kind != transcript.Listen {
+	if step.Kind != transcript.Listen && step.Kind != transcript.Prose {
 		c.announce(job, conn, step.Text)
 	}
 	job.Position++
@@ -122,6 +132,8 @@ func (c *Console) carryOut(job *Job, step *transcript.Step) {
 		c.complain(job, conn.name, "unsupported-option", step.Err.Error())
 	case step.Kind == transcript.NotCommand:
 		c.complain(job, conn.name, "not-a-command", "This line is not a Redis command, so it was not run.")
+	case step.Kind == transcript.Prose:
+		c.complain(job, conn.name, "prose", "This paste has prose in it. Only commands on lines of their own were run.")
 	case step.Kind == transcript.Directive:
 		c.direct(job, conn, step.Args)
 	case step.Kind == transcript.Listen:

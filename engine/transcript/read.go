@@ -20,6 +20,7 @@ const (
 	Scan                   // redis-cli --scan: Args is the first SCAN; repeat it to cursor 0, and print the keys
 	Comment                // Text starts with #
 	NotCommand             // a note such as "key -> meaning", or a shell line for another program
+	Prose                  // stands for the lines that WithoutProse has left out
 )
 
 // Step is one instruction of a transcript.

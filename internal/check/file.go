@@ -105,12 +105,11 @@ func isProse(step transcript.Step) bool {
 	return step.Kind == transcript.NotCommand || step.Kind == transcript.Command && !isKnown(step)
 }
 
-// withoutProse keeps, of a text that has no prompts, the commands in capitals and those with an arrow.
+// withoutProse keeps, of a text that has no prompts, the lines that a paste would run, if Redis knows them or they have an arrow.
 func withoutProse(c *code, steps []transcript.Step) *code {
 	var kept text
 	for _, step := range steps {
-		inCapitals := isKnown(step) && step.Args[0] == strings.ToUpper(step.Args[0])
-		if step.Inline || inCapitals || step.Kind == transcript.Directive {
+		if step.Inline || isKnown(step) && !step.IsProse(emptyEngine().Server().Table.Accepts) || step.Kind == transcript.Directive {
 			kept.add(c.slice(c.starts[step.Line-1], min(c.starts[step.EndLine], len(c.bytes))))
 		}
 	}

@@ -39,6 +39,13 @@ test.describe("without JavaScript", () => {
   });
 });
 
+test("the prompt under a long transcript is in view before the engine arrives", async ({ page, request }) => {
+  await page.setViewportSize({ width: 390, height: 380 });
+  await page.route("**/*.wasm", () => {});
+  await page.goto((await share(request)).url, { waitUntil: "domcontentloaded" });
+  await expect(page.getByRole("textbox", { name: "Command" })).toBeInViewport({ ratio: 1 });
+});
+
 test("the embed code works in another site's page", async ({ page, request, otherOrigin }) => {
   const { id, embed } = await share(request);
   await page.goto(otherOrigin(embed));

@@ -192,3 +192,22 @@ test("a goal with no expected reply, and an unknown type, are named", async ({ c
   await press(typed, "Run");
   await expect(typed.getByRole("alert")).toContainText("no block of type cobol");
 });
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 600 }, isMobile: true, hasTouch: true });
+
+  test("the buttons leave a long last line readable", async ({ course }) => {
+    const [long, short] = await course(play("", pre("> SET session:abc123 2 NX EX 60 GET")) + play("", pre("> PING")));
+    const top = async (widget) => (await button(widget, "Edit").boundingBox()).y;
+    const bottom = (widget) => widget.locator("pre").evaluate((block) => block.getBoundingClientRect().bottom);
+    await expect.poll(async () => (await top(long)) - (await bottom(long))).toBeGreaterThan(-2);
+    expect(await top(short)).toBeLessThan((await bottom(short)) - 10);
+    await expectAccessible(long.page());
+  });
+
+  test("Check brings its verdict into view", async ({ course }) => {
+    const [widget] = await course(`<div style="height: 400px"></div>${play("", pre("# Set a."), pre('> GET a\n"1"', 'slot="goal" hidden'))}`);
+    await press(widget, "Check");
+    await expect(widget.locator(".verdict")).toBeInViewport({ ratio: 0.99 });
+  });
+});

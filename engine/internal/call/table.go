@@ -35,6 +35,12 @@ func (t *Table) Find(name string) *Entry {
 	return s.entry
 }
 
+// Accepts reports whether args are a command's name and a number of arguments that it takes.
+func (t *Table) Accepts(args []string) bool {
+	entry := t.Find(args[0])
+	return entry != nil && entry.Accepts(len(args))
+}
+
 // Named is Find, and also takes a subcommand's full name, such as "config|get".
 func (t *Table) Named(name string) *Entry {
 	name, sub, isSub := strings.Cut(name, "|")

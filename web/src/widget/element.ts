@@ -4,7 +4,7 @@ import html from "fragments:play";
 import css from "styles:play";
 import { fragments, part } from "../console/dom";
 import { pickLanguage, Words } from "../console/words";
-import { type Parts, partsWithin, textOf, wrapperOf } from "./markup";
+import { lastLine, type Parts, partsWithin, textOf, wrapperOf } from "./markup";
 import { loadProgress, progressKey, saveProgress } from "./progress";
 import { explain, loadPlayer, renewPlayer } from "./release";
 import type { Block, Handover, Player, PlayerModule, Progress } from "./types";
@@ -47,7 +47,7 @@ export class PlayElement extends HTMLElement implements Block {
     // The spaces between the slots would be lines of their own where the page keeps white space.
     this.#frame.replaceChildren(...this.#frame.children);
     this.#frame.addEventListener("slotchange", () => this.#partsChanged());
-    const actions = { ".play": () => this.run(), ".edit": () => this.#edit(), ".check": () => this.check() };
+    const actions = { ".play": () => this.run(), ".edit": () => this.#edit(), ".check": () => this.#pressCheck() };
     for (const [selector, action] of Object.entries(actions)) part(this.#edge, selector).addEventListener("click", () => void action());
     this.#draft.addEventListener("input", () => this.save({ draft: this.#draft.value }));
     this.#draft.addEventListener("keydown", (event) => {
@@ -124,7 +124,10 @@ export class PlayElement extends HTMLElement implements Block {
     this.#playing?.player.speak(language);
     // The buttons change width with their words, so they wait for them.
     this.#edge.classList.add("waiting");
-    void this.#words.use(language).catch(console.warn).finally(() => this.#edge.classList.remove("waiting"));
+    void this.#words.use(language).catch(console.warn).finally(() => {
+      this.#placeButtons();
+      this.#edge.classList.remove("waiting");
+    });
   }
 
   /** Plays the block. It resolves when that has ended, or been stopped. */
@@ -194,8 +197,15 @@ export class PlayElement extends HTMLElement implements Block {
   #placeButtons(): void {
     const { pre } = this.parts;
     const block = pre && !this.#unhide ? wrapperOf(pre).getBoundingClientRect() : undefined;
-    const lift = block?.height ? block.bottom - this.#edge.getBoundingClientRect().top : 0;
+    const edge = this.#edge.getBoundingClientRect();
+    const lift = block?.height ? block.bottom - edge.top : 0;
     this.#frame.style.setProperty("--lift", `${lift}px`);
+
+    const launch = part(this.#edge, ".launch");
+    const line = pre && block?.height ? lastLine(pre) : undefined;
+    const left = edge.left + launch.offsetLeft;
+    const top = edge.top + lift - launch.offsetHeight / 2;
+    launch.classList.toggle("tight", line !== undefined && line.right > left && line.bottom - line.height / 4 > top);
   }
 
   async #player(): Promise<Player | undefined> {
@@ -221,6 +231,12 @@ export class PlayElement extends HTMLElement implements Block {
     part(this.#frame, ".unloaded").hidden = player !== undefined;
     player?.open();
     return player;
+  }
+
+  /** On a phone the verdict would be below the screen's edge. Only the reader's own press moves the page. */
+  async #pressCheck(): Promise<void> {
+    await this.check();
+    this.#frame.querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
   }
 
   async #edit(): Promise<void> {

@@ -39,3 +39,11 @@ export function partsWithin(host: Element): Parts {
   const inSlot = (name: string): HTMLElement[] => Array.from(host.children).flatMap((child) => (child.slot === name ? presOf(child) : []));
   return { pre: inSlot("")[0], setups: inSlot("setup"), goals: inSlot("goal") };
 }
+
+/** The box of the last text in a block. */
+export function lastLine(pre: Element): DOMRect | undefined {
+  const texts = document.createTreeWalker(pre, NodeFilter.SHOW_TEXT, (node) => (node.textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP));
+  const range = new Range();
+  range.selectNodeContents(texts.lastChild() ?? pre);
+  return Array.from(range.getClientRects()).findLast(({ width }) => width > 0);
+}
