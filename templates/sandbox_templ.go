@@ -407,7 +407,7 @@ func tools(root string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = settings().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = settings(root).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -36,6 +36,13 @@ test("the theme follows the system until one is chosen", async ({ page }) => {
   expect(await paper()).toBe(light);
 });
 
+test("the settings lead to the licences of what the page is built from", async ({ page, context }) => {
+  await page.goto("/");
+  await open(page, "Settings");
+  const [tab] = await Promise.all([context.waitForEvent("page"), page.getByRole("link", { name: "Third-party licences" }).click()]);
+  await expect(tab.locator("body")).toContainText("gopher-lua");
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true, colorScheme: "dark" });
 
