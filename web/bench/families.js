@@ -7,7 +7,7 @@ import { binary } from "../tests/harness/server.js";
 import { redisTool, withRedis } from "./redis.js";
 import { medians, ratio, table, thousands, timed } from "./report.js";
 
-const run = promisify(execFile);
+const run = (file, args) => promisify(execFile)(file, args, { maxBuffer: 1 << 28 });
 
 /** Each gives the commands of round i, where r is an earlier round. The data grows with every round. */
 const families = {
@@ -60,7 +60,7 @@ function ways({ page, redis, port, folder }) {
   const cli = async (commands) => {
     await redis.flushall();
     return timed(() => {
-      const running = run(redisTool("redis-cli"), ["-p", String(port), "--no-raw"], { maxBuffer: 1 << 28 });
+      const running = run(redisTool("redis-cli"), ["-p", String(port), "--no-raw"]);
       running.child.stdin.end(textOf(commands));
       return running;
     });

@@ -47,7 +47,7 @@ function withApi(use) {
 try {
   browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}; Chromium ${browser.version()}, Node ${process.version}`);
-  console.log(short ? "A short run: it shows only that the benchmark works." : "Each figure is the median of 5 runs.");
+  console.log(short ? "A short run: it shows only that the benchmark works." : "Each figure is the median of 5 runs, or of 3 in the sections wide and resp.");
   for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
     await sections[name]({ withPage, withApi, folder, short, runs: short ? 1 : 5 });
   }
