@@ -8,6 +8,8 @@ const sandboxLink = (page) => page.getByRole("link", { name: "Sandbox" });
 
 async function answer(exercise, text) {
   await press(exercise, "Edit");
+  // A plain field stands in until a JavaScript block's editor has loaded.
+  if (await exercise.getAttribute("type")) await expect(exercise.locator(".cm-editor")).toBeVisible();
   await exercise.getByRole("textbox", { name: "Code" }).fill(text);
   await press(exercise, "Run");
   await press(exercise, "Check");
