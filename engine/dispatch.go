@@ -39,7 +39,7 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	switch {
 	case err != nil:
 		e.answer(client, e.refuse(client, entry, args, err))
-	case e.server.Paused() && (e.server.Pause.All || flagsOf(client, entry)&(call.Write|call.MayWrite) != 0):
+	case e.server.Paused() && (e.server.Pause.All || mayWrite(flagsOf(client, entry), entry, args)):
 		return false
 	case client.Multi != nil && !entry.Has(call.NotQueued):
 		client.Multi.Add(entry, call.Clone(args))
@@ -58,6 +58,14 @@ func flagsOf(client *call.Client, entry *call.Entry) call.Flags {
 		return client.Multi.Flags
 	}
 	return entry.Flags
+}
+
+// mayWrite goes by a command's flags, unless it runs a script that has its own.
+func mayWrite(flags call.Flags, entry *call.Entry, args []string) bool {
+	if declarer, ok := entry.State.(call.Declarer); ok && declarer.PromisesNoWrites(entry, args) {
+		return false
+	}
+	return flags&(call.Write|call.MayWrite) != 0
 }
 
 // admit returns the reason, if any, why a well-formed command may not run now.
@@ -83,7 +91,7 @@ func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) er
 			"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context")
 	case e.script != nil && !entry.Has(call.AllowBusy):
 		return e.script.busy
-	case client.Is(call.Monitoring) && entry.Has(call.Write|call.ReadOnly|call.MayWrite):
+	case client.Is(call.Monitoring) && (entry.Has(call.ReadOnly) || mayWrite(entry.Flags, entry, args)):
 		return resp.Fault("ERR Replica can't interact with the keyspace")
 	case client.Multi != nil && client.Multi.Bytes > s.Limit && !entry.Has(call.NotQueued):
 		return s.Reserve(client.Multi.Bytes)

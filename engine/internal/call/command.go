@@ -41,6 +41,12 @@ type StatsResetter interface {
 	ResetStats()
 }
 
+// Declarer is a State whose commands run scripts, which can promise not to write.
+type Declarer interface {
+	// PromisesNoWrites reports whether the script that args would run is flagged no-writes.
+	PromisesNoWrites(entry *Entry, args []string) bool
+}
+
 // Gauger is a State with numbers for INFO and CLIENT LIST.
 type Gauger interface {
 	// Gauge returns the field of that name, for one client or, given nil, the server.

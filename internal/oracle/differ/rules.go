@@ -140,6 +140,10 @@ func isErratic(args []string, hashed bool) bool {
 		return wrapped // Lua shuffles nested sets
 	case "command|info":
 		return len(args) == 2 || wrapped // the whole list depends on the modules loaded, and Lua shuffles nested maps
+	case "xreadgroup": // Redis runs a claiming reader again on a timer, which brings back a consumer deleted meanwhile
+		if has(args, "BLOCK") && hasNumber(after(args, "CLAIM"), math.Inf(-1), moment) {
+			return true
+		}
 	case "wait", "waitaof":
 		return hasNumber(args[len(args)-1:], 0, moment)
 	case "xclaim", "xautoclaim":

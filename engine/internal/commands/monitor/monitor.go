@@ -53,10 +53,13 @@ func (f *feed) show(c *call.Call) {
 	for _, arg := range c.Shown() {
 		line.WriteString(" " + transcript.Style{}.Format(resp.Bulk(arg)))
 	}
-	message := resp.Simple(line.String())
+	message, send := resp.Simple(line.String()), f.server.Send
+	if c.Has(call.Yields) || c.Origin == call.FromScript { // its own script's lines reach a monitor before the answer
+		send = f.server.SendNow
+	}
 	for _, client := range f.clients {
 		if !client.Is(call.ReplyOff | call.SkipReply) { // these lines count as replies
-			f.server.Send(client, message)
+			send(client, message)
 		}
 	}
 }

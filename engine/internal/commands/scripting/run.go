@@ -129,3 +129,20 @@ func kill(c *call.Call) resp.Reply {
 	r.killed = true
 	return resp.OK
 }
+
+func (s *state) PromisesNoWrites(entry *call.Entry, args []string) bool {
+	var declared flags
+	switch entry.Name {
+	case "eval":
+		declared, _, _ = readScriptHeader(args[1])
+	case "evalsha":
+		if found := s.cache.find(chars.Lower(args[1])); found != nil {
+			declared = found.flags
+		}
+	case "fcall":
+		if found := s.libraries.find(args[1]); found != nil {
+			declared = found.flags
+		}
+	}
+	return declared&noWrites != 0
+}
