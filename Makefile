@@ -63,10 +63,10 @@ fuzz:
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 || exit; \
 	done
 
-# Go's WASM runner refuses a large environment, so it gets only PATH.
-# respserver needs real sockets.
+# The tests are tightened, as the engine is. respserver needs real sockets.
 test-wasm:
-	$(WASM) go test -exec="env -i 'PATH=$$PATH' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" \
+	go build -o .tools/run-wasm ./web/build/tighten/run
+	$(WASM) go test -ldflags=-s=false -exec="'$(CURDIR)/.tools/run-wasm' '$$(go env GOROOT)/lib/wasm/go_js_wasm_exec'" \
 		$$(go list ./engine/... | grep -v /respserver)
 
 # The same HTTP tests against bin/kvplay, and against the Worker under local workerd.

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kvplay/kvplay/web/build/tighten"
 )
 
 const scratchDir = ".tools/build"
@@ -40,7 +42,7 @@ func compilerFlags() []string {
 // which is fetched when a command needs it.
 func (s *site) addEngines() error {
 	for _, engine := range engines {
-		data, err := engine.compile("-s -w -buildid=")
+		data, err := engine.compile(false)
 		if err != nil {
 			return err
 		}
@@ -53,15 +55,19 @@ type engine struct{ name, tags string }
 
 var engines = []engine{{"core.wasm", "core"}, {"full.wasm", ""}}
 
-func (e engine) compile(linkerFlags string) ([]byte, error) {
+func (e engine) compile(keepNames bool) ([]byte, error) {
 	out := filepath.Join(scratchDir, e.name)
-	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=" + linkerFlags, "-tags=" + e.tags}, compilerFlags())
+	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-w -buildid=", "-tags=" + e.tags}, compilerFlags())
 	compile := exec.Command("go", append(args, "-o", out, "./wasm/engine")...)
 	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if _, err := output(compile); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(out)
+	module, err := os.ReadFile(out)
+	if err != nil {
+		return nil, err
+	}
+	return tighten.Module(module, keepNames)
 }
 
 // addTypes publishes the declarations of the JavaScript API beside it.

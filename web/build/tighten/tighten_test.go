@@ -1,0 +1,83 @@
+package tighten_test
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kvplay/kvplay/web/build/tighten"
+)
+
+func output(t *testing.T, env []string, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(name, args...)
+	cmd.Env = env
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func compile(t *testing.T, linkerFlags string) (path string, module []byte) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "flows.wasm")
+	output(t, append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "build", "-ldflags="+linkerFlags, "-o", path, "./testdata/flows")
+	module, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path, module
+}
+
+func TestATightenedProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
+	path, module := compile(t, "")
+	tight, err := tighten.Module(module, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, tight, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	runner := filepath.Join(output(t, nil, "go", "env", "GOROOT"), "lib", "wasm", "go_js_wasm_exec")
+	got, want := output(t, []string{"PATH=" + os.Getenv("PATH")}, runner, path), output(t, nil, "go", "run", "./testdata/flows")
+	if got != want {
+		t.Errorf("tightened:\n%s\nnative:\n%s", got, want)
+	}
+}
+
+// A later Go might emit functions of another shape, which would still work, but slowly.
+func TestCompiledFunctionsAreRewritten(t *testing.T) {
+	_, module := compile(t, "")
+	tight, err := tighten.Module(module, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := map[string][]byte{}
+	for name, body := range tighten.Functions(module) {
+		before[name] = body
+	}
+	rewritten := 0
+	for name, body := range tighten.Functions(tight) {
+		if !bytes.Equal(body, before[name]) {
+			rewritten++
+		} else if strings.HasPrefix(name, "main.") {
+			t.Errorf("%s is as it was", name)
+		}
+	}
+	if rewritten < len(before)*9/10 {
+		t.Errorf("only %d of %d functions were rewritten", rewritten, len(before))
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	_, stripped := compile(t, "-s")
+	for want, module := range map[string][]byte{"without -s": stripped, "not a WASM module": []byte("#!/bin/sh")} {
+		if _, err := tighten.Module(module, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
