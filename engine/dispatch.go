@@ -42,7 +42,7 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	case e.server.Paused() && (e.server.Pause.All || mayWrite(flagsOf(client, entry), entry, args)):
 		return false
 	case client.Multi != nil && !entry.Has(call.NotQueued):
-		client.Multi.Add(entry, call.Clone(args))
+		e.server.Enqueue(client, entry, call.Clone(args))
 		e.answer(client, queued)
 	case flagsOf(client, entry)&call.Yields != 0:
 		e.startScript(client, entry, args)
@@ -93,8 +93,8 @@ func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) er
 		return e.script.busy
 	case client.Is(call.Monitoring) && (entry.Has(call.ReadOnly) || mayWrite(entry.Flags, entry, args)):
 		return resp.Fault("ERR Replica can't interact with the keyspace")
-	case client.Multi != nil && client.Multi.Bytes > s.Limit && !entry.Has(call.NotQueued):
-		return s.Reserve(client.Multi.Bytes)
+	case client.Multi != nil && !entry.Has(call.NotQueued):
+		return s.AdmitToQueue(client, args)
 	}
 	return nil
 }

@@ -143,6 +143,37 @@ func TestExcessEndsSoonAndCheaply(t *testing.T) {
 	}
 }
 
+func TestTransactionsShareOneLimit(t *testing.T) {
+	options := engine.Options{MemoryLimit: smallLimit}
+	e := engine.New(options)
+	expect := func(id engine.ConnID, want string, args ...string) {
+		t.Helper()
+		if got := e.Exec(id, args...)[0].Reply.Text(); !strings.HasPrefix(got, want) {
+			t.Fatalf("%s on connection %d gave %.100q, want %q", args[0], id, got, want)
+		}
+	}
+	queue := func(value, want string) engine.ConnID {
+		t.Helper()
+		id := e.Connect("")
+		expect(id, "OK", "MULTI")
+		expect(id, want, "ECHO", value)
+		return id
+	}
+	a, b, c := queue(megabyte, "QUEUED"), queue(megabyte, "QUEUED"), queue(megabyte, "QUEUED")
+	snapshot, _ := e.Snapshot()
+	e, _ = engine.Restore(snapshot, options)
+	expect(queue(megabyte, "OOM command not allowed: queued transactions"), "EXECABORT", "EXEC")
+	e.Exec(a, "EXEC")
+	e.Exec(b, "RESET")
+	e.Close(c)
+	for range 3 {
+		queue(megabyte, "QUEUED")
+	}
+	queue(megabyte[1000:], "QUEUED")
+	queue(megabyte[:10_000], "QUEUED")
+	queue(megabyte[:20_000], "OOM")
+}
+
 // exceed sends the lines, and describes the last one's answer.
 func (s session) exceed(lines string) (got string, outputs []engine.Output) {
 	listener := s.Connect("")

@@ -213,6 +213,7 @@ func (e *Engine) loadClients(r *codec.Reader) {
 		s.Clients, lastID = append(s.Clients, client), client.ID
 		if client.Multi != nil {
 			e.requireRunnable(r, client.Multi.Queue...)
+			s.Queued += client.Multi.Bytes
 		}
 		e.requireRunnable(r, client.Pending...)
 		if !commands.Full && client.Is(call.Tracking) {

@@ -39,3 +39,27 @@ func (n *Names) Admit(s *Server, more []string, what string) error {
 	}
 	return nil
 }
+
+// AdmitToQueue returns an OOM error if all transactions together would pass the sandbox's
+// limit. A short one is spared, so that one greedy client does not spoil those of the rest.
+func (s *Server) AdmitToQueue(client *Client, args []string) error {
+	const short = 16 << 10
+	if size := Size(args); s.Queued+size > s.Limit && client.Multi.Bytes+size > short {
+		return resp.Fault("OOM command not allowed: queued transactions would take more than " + HumanBytes(s.Limit))
+	}
+	return nil
+}
+
+// Enqueue adds a command to a client's transaction, and keeps args.
+func (s *Server) Enqueue(client *Client, entry *Entry, args []string) {
+	client.Multi.add(entry, args)
+	s.Queued += Size(args)
+}
+
+// EndMulti drops a client's transaction, if it has one.
+func (s *Server) EndMulti(client *Client) {
+	if client.Multi != nil {
+		s.Queued -= client.Multi.Bytes
+		client.Multi = nil
+	}
+}

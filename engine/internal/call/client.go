@@ -85,8 +85,7 @@ type Transaction struct {
 	Failed bool // a command was refused, so EXEC will be
 }
 
-// Add queues a command, and keeps args.
-func (t *Transaction) Add(entry *Entry, args []string) {
+func (t *Transaction) add(entry *Entry, args []string) {
 	t.Queue = append(t.Queue, args)
 	t.Flags |= entry.Flags
 	t.Bytes += Size(args)
@@ -141,7 +140,7 @@ func LoadClient(r *codec.Reader, table *Table) *Client {
 		c.Multi = &Transaction{Failed: r.Bool()}
 		for _, args := range loadCommands(r) {
 			if entry, err := table.Resolve(args); r.Require(err == nil, "a queued command is not valid") {
-				c.Multi.Add(entry, args)
+				c.Multi.add(entry, args)
 			}
 		}
 	}

@@ -26,7 +26,8 @@ type Server struct {
 	Started    int64 // Unix milliseconds
 	Clock      int64 // as Now, but it goes on while a script runs
 	Pause      Pause
-	OverMemory bool // past maxmemory when the outermost command began
+	OverMemory bool  // past maxmemory when the outermost command began
+	Queued     int64 // bytes in all transactions
 }
 
 // Host is what a handler may ask of the engine.

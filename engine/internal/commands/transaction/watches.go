@@ -67,7 +67,7 @@ func (w *watches) isBroken(client *call.Client) bool {
 }
 
 func (w *watches) Release(client *call.Client) {
-	client.Multi = nil
+	w.server.EndMulti(client)
 	w.forget(client)
 }
 
