@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const firstReplyBytes = 590_000
+
 // A budget caps the brotli size of files that are downloaded together.
 type budget struct {
 	what  string
@@ -15,7 +17,7 @@ type budget struct {
 func (s *site) budgets() []budget {
 	return []budget{{
 		what:  "the first reply",
-		limit: 900_000,
+		limit: firstReplyBytes,
 		paths: append(s.paths("sandbox.css", "sandbox.js", "worker.js", "core.wasm"), "index.html"),
 	}, {
 		what:  "a page with widgets",

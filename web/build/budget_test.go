@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,18 +9,19 @@ import (
 )
 
 func TestTheFirstReplyHasABudget(t *testing.T) {
-	s := &site{files: map[string][]byte{"index.html.br": make([]byte, 150_000)}, manifest: manifest.Manifest{}}
+	const sixth = firstReplyBytes / 6
+	s := &site{files: map[string][]byte{"index.html.br": make([]byte, sixth)}, manifest: manifest.Manifest{}}
 	for _, name := range []string{"sandbox.css", "sandbox.js", "chunk.js", "worker.js", "core.wasm", "full.wasm"} {
-		s.files[name+".br"] = make([]byte, 150_000)
+		s.files[name+".br"] = make([]byte, sixth)
 		s.manifest[name] = manifest.File{Path: name}
 	}
 	s.manifest["sandbox.js"] = manifest.File{Path: "sandbox.js", Imports: []string{"chunk.js"}}
 	firstReply := s.budgets()[0]
-	if total, err := firstReply.check(s.files); total != 900_000 || err != nil {
+	if total, err := firstReply.check(s.files); total != 6*sixth || err != nil {
 		t.Errorf("at the budget: got %d, %v", total, err)
 	}
-	s.files["chunk.js.br"] = make([]byte, 150_001)
-	if _, err := firstReply.check(s.files); err == nil || !strings.Contains(err.Error(), "150001  chunk.js") {
+	s.files["chunk.js.br"] = make([]byte, sixth+6)
+	if _, err := firstReply.check(s.files); err == nil || !strings.Contains(err.Error(), fmt.Sprint(sixth+6, "  chunk.js")) {
 		t.Errorf("past the budget: got %v", err)
 	}
 }

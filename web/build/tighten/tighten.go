@@ -7,6 +7,8 @@
 // branches (flow.go, emit.go), a call that never returns has nothing after it (parse.go), and
 // short copies need no call out of WASM (memory.go).
 //
+// The data loses what only a traceback needs (tables.go), and is written in a few long segments (data.go).
+//
 // It knows the code that Go 1.26 emits. A function of any other shape is left as it is.
 package tighten
 
@@ -17,7 +19,7 @@ import (
 )
 
 // Module rewrites a module that was linked with its names, that is, without -s.
-// They stay in the result only if keepNames is set.
+// They stay in the result, for profiles and tracebacks, only if keepNames is set.
 func Module(module []byte, keepNames bool) ([]byte, error) {
 	if !bytes.HasPrefix(module, []byte(header)) {
 		return nil, errors.New("not a WASM module")
@@ -40,6 +42,14 @@ func Module(module []byte, keepNames bool) ([]byte, error) {
 				}
 				s.body = appendSized(s.body, body)
 			}
+		case s.id == dataSection:
+			memory := readImage(s.body)
+			if !keepNames {
+				if err := memory.dropTracebacks(); err != nil {
+					return nil, err
+				}
+			}
+			s.body = memory.section()
 		}
 		out = appendSized(append(out, s.id), s.body)
 	}

@@ -33,19 +33,45 @@ func compile(t *testing.T, linkerFlags string) (path string, module []byte) {
 	return path, module
 }
 
-func TestATightenedProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
+// tightened returns the command that runs the program as the build would leave it, and its module.
+func tightened(t *testing.T, keepNames bool) (runner, path string, tight []byte) {
+	t.Helper()
 	path, module := compile(t, "")
-	tight, err := tighten.Module(module, false)
+	tight, err := tighten.Module(module, keepNames)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(path, tight, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	runner := filepath.Join(output(t, nil, "go", "env", "GOROOT"), "lib", "wasm", "go_js_wasm_exec")
-	got, want := output(t, []string{"PATH=" + os.Getenv("PATH")}, runner, path), output(t, nil, "go", "run", "./testdata/flows")
+	return filepath.Join(output(t, nil, "go", "env", "GOROOT"), "lib", "wasm", "go_js_wasm_exec"), path, tight
+}
+
+// Go's runner refuses a large environment. The collector spoils what it frees, so that a lost pointer shows.
+var runnerEnv = []string{"PATH=" + os.Getenv("PATH"), "GODEBUG=clobberfree=1"}
+
+func TestATightenedProgramPrintsWhatTheNativeOneDoes(t *testing.T) {
+	runner, path, _ := tightened(t, false)
+	got, want := output(t, runnerEnv, runner, path), output(t, nil, "go", "run", "./testdata/flows")
 	if got != want {
 		t.Errorf("tightened:\n%s\nnative:\n%s", got, want)
+	}
+}
+
+func TestAPanicHasItsMessageAndOnlyWithNamesItsPlace(t *testing.T) {
+	for _, keepNames := range []bool{false, true} {
+		runner, path, tight := tightened(t, keepNames)
+		cmd := exec.Command(runner, path, "panic")
+		cmd.Env = runnerEnv
+		out, _ := cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != 2 || !bytes.HasPrefix(out, []byte("panic: runtime error: index out of range [7] with length 2")) {
+			t.Errorf("%v, after:\n%s", cmd.ProcessState, out)
+		}
+		for _, text := range [][]byte{out, tight} {
+			if bytes.Contains(text, []byte("flows/main.go")) != keepNames {
+				t.Errorf("keepNames is %t, and it printed:\n%s", keepNames, out)
+			}
+		}
 	}
 }
 

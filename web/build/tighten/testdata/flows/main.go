@@ -4,6 +4,9 @@ package main
 import (
 	"fmt"
 	"hash/crc32"
+	"iter"
+	"os"
+	"reflect"
 	"runtime"
 )
 
@@ -57,6 +60,34 @@ func deep(n int, sum *int) {
 	*sum += frame[0]%1009 + frame[11]
 }
 
+type label string
+
+func (l label) String() string { return string(l) }
+
+// held keeps the only pointers to some memory in a stack object, in a coroutine and in reflect's frame, through collections.
+func held() (sum int) {
+	next, stop := iter.Pull(func(yield func(*int) bool) {
+		for i := 0; yield(new(i)); i++ {
+		}
+	})
+	defer stop()
+	var pointers [20]*int
+	visit := func(in []reflect.Value) []reflect.Value {
+		deep(50, &sum)
+		sum += *in[0].Interface().(*int)
+		return nil
+	}
+	add := reflect.MakeFunc(reflect.TypeFor[func(*int)](), visit).Interface().(func(*int))
+	for i := range pointers {
+		pointers[i], _ = next()
+		runtime.GC()
+	}
+	for _, pointer := range &pointers {
+		add(pointer)
+	}
+	return sum
+}
+
 func fail(how int, list []int, pointer *int, value any) (result string) {
 	for i := range 2 {
 		defer func() { result += fmt.Sprint(i, recover() != nil) }()
@@ -74,6 +105,8 @@ func fail(how int, list []int, pointer *int, value any) (result string) {
 		return fmt.Sprint(how / len(list))
 	case 5:
 		panic(how)
+	case 6:
+		return fmt.Stringer((*label)(nil)).String()
 	}
 	return "fine"
 }
@@ -103,6 +136,9 @@ func copies() (sum uint32) {
 }
 
 func main() {
+	if len(os.Args) > 1 {
+		fmt.Println(os.Args[7])
+	}
 	numbers := make(chan int)
 	go nested(numbers)
 	for n := range numbers {
@@ -111,8 +147,8 @@ func main() {
 	fmt.Println(tangled(27), tangled(12))
 	var sum int
 	deep(3000, &sum)
-	fmt.Println(sum, copies())
-	for how := range 7 {
+	fmt.Println(sum, copies(), held())
+	for how := range 8 {
 		fmt.Println(fail(how, nil, nil, how))
 	}
 }
