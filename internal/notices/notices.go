@@ -6,7 +6,7 @@
 package notices
 
 import (
-	"encoding/json"
+	"embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,6 +23,11 @@ const FileName = "THIRD-PARTY-NOTICES.txt"
 
 // Notices holds the text of each licence file, by the project and the file's place in it.
 type Notices map[string]string
+
+// kept holds the licences of npm packages that ship none, each under the package's name.
+//
+//go:embed kept
+var kept embed.FS
 
 var (
 	errNoLicence = errors.New("found no licence")
@@ -58,20 +63,14 @@ func (n Notices) AddBundled(file string) error {
 	}
 	project, top := found[1]+" (npm)", filepath.Clean(found[0])
 	err := n.add(project, top, filepath.Dir(file))
-	if errors.Is(err, errNoLicence) {
-		return n.addDeclared(project, top)
+	if !errors.Is(err, errNoLicence) {
+		return err
 	}
-	return err
-}
-
-// addDeclared stands in for a licence file with what package.json says.
-func (n Notices) addDeclared(project, top string) error {
-	var declared struct{ License, Homepage string }
-	data, err := os.ReadFile(filepath.Join(top, "package.json"))
-	if err != nil || json.Unmarshal(data, &declared) != nil || declared.License == "" {
-		return fmt.Errorf("%w for %s", errNoLicence, project)
+	text, missing := kept.ReadFile("kept/" + strings.TrimPrefix(found[1], "@") + ".txt")
+	if missing != nil {
+		return fmt.Errorf("%w; put the one from its repository in internal/notices/kept", err)
 	}
-	n[project+": package.json"] = "The package has no licence file. It declares the " + declared.License + " licence. See " + declared.Homepage
+	n[project+": LICENSE"] = string(text)
 	return nil
 }
 

@@ -22,7 +22,7 @@ func TestOnlyLinkedModulesAreListed(t *testing.T) {
 
 func TestABundledFileBringsEveryLicenceAboveIt(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"@a/b/LICENSE.md", "@a/b/lib/COPYING", "@a/b/lib/license.js", "@a/b/other/LICENSE", "bare/index.js"} {
+	for _, name := range []string{"@a/b/LICENSE.md", "@a/b/lib/COPYING", "@a/b/lib/license.js", "@a/b/other/LICENSE", "bare/index.js", "@redis/client/index.js"} {
 		path := filepath.Join("node_modules", name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
@@ -42,5 +42,8 @@ func TestABundledFileBringsEveryLicenceAboveIt(t *testing.T) {
 	}
 	if err := n.AddBundled("node_modules/bare/index.js"); err == nil {
 		t.Error("a package with no licence was accepted")
+	}
+	if err := n.AddBundled("node_modules/@redis/client/index.js"); err != nil || !strings.Contains(n["@redis/client (npm): LICENSE"], "Permission is hereby granted") {
+		t.Errorf("a kept licence was not used: %v", err)
 	}
 }
