@@ -46,7 +46,7 @@ dist: build
 # for this system and for one of each other kind.
 test-install: SYSTEMS = $(sort $(shell go env GOOS)/$(shell go env GOARCH) linux/amd64 darwin/arm64 windows/amd64)
 test-install: dist
-	node web/tests/harness/install-chromium.js
+	node web/tests/harness/install-browsers.js chromium
 	$(NODE_BIN)/playwright test --config web/tests/install $(ARGS)
 
 test: test-go test-wasm test-homes test-browser
@@ -74,10 +74,9 @@ test-homes: build worker
 	go test -count=1 -tags homes ./internal/site/homes
 
 # ARGS goes to Playwright, as in: make test-browser QUICK=1 ARGS=sandbox
-# KVPLAY_CHROMIUM names a browser that is not on PATH.
+# KVPLAY_CHROMIUM and KVPLAY_FIREFOX name browsers that are not on PATH.
 test-browser: build web/tests/site/$(NPM)
-	node web/tests/harness/install-chromium.js
-	node web/tests/harness/install-firefox.js
+	node web/tests/harness/install-browsers.js chromium firefox
 	$(NODE_BIN)/playwright test --config web/tests $(ARGS)
 
 # Holds the transcripts, the formatter and the engine to a live Redis.
@@ -101,7 +100,7 @@ record: $(filter .tools/%,$(REDIS_SERVER))
 # kvplay beside its peers and a native Redis. ARGS picks sections: make bench ARGS='--short commands'
 .PHONY: bench
 bench: build web/bench/$(NPM) $(filter .tools/%,$(REDIS_SERVER))
-	node web/tests/harness/install-chromium.js
+	node web/tests/harness/install-browsers.js chromium
 	$(WITH_REDIS) node web/bench/main.js $(ARGS)
 
 .tools/redis/bin/redis-server:

@@ -5,7 +5,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { findChromium } from "../tests/harness/chromium.js";
+import { findChromium } from "../tests/harness/browsers.js";
 import { startServer } from "../tests/harness/server.js";
 import { commands } from "./commands.js";
 import { wide } from "./families.js";

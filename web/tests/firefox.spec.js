@@ -1,6 +1,6 @@
 // The main path in Firefox. Playwright drives only its own build of it, so Puppeteer drives the real one.
 import { launch } from "puppeteer-core";
-import { findFirefox } from "./harness/firefox.js";
+import { findFirefox } from "./harness/browsers.js";
 import { expect, test } from "./harness/index.js";
 import { coursePage, play, pre } from "./harness/widget.js";
 

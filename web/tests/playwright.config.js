@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./harness/chromium.js";
+import { findChromium } from "./harness/browsers.js";
 
 export default defineConfig({
   testMatch: "**/*.spec.{js,ts}",

@@ -1,10 +1,14 @@
-// Finding and installing a browser, for chromium.js and firefox.js.
-import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+// Where the tests find their browsers. install-browsers.js fetches those that are missing.
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "@playwright/test";
+import { getInstalledBrowsers } from "@puppeteer/browsers";
+
+export const downloadDir = fileURLToPath(new URL("../../../.tools/browsers", import.meta.url));
 
 /** Returns the program that a variable names, or one of `names` on PATH, or a downloaded one. */
-export function findBrowser(variable, names, downloads) {
+function findBrowser(variable, names, downloads) {
   const chosen = process.env[variable];
   if (chosen) {
     if (!existsSync(chosen)) throw new Error(`${variable} names ${chosen}, which does not exist`);
@@ -15,13 +19,10 @@ export function findBrowser(variable, names, downloads) {
   return [...onPath, ...downloads].find(existsSync);
 }
 
-/** Installs Debian's package as root on Debian. Elsewhere it runs the download command. */
-export function installBrowser(debianPackage, download) {
-  const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
-  const command =
-    debian && process.getuid() === 0
-      ? `apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ${debianPackage}`
-      : download;
-  console.log(`Found no ${debianPackage}, so running: ${command}`);
-  execSync(command, { stdio: "inherit" });
+export const findChromium = () =>
+  findBrowser("KVPLAY_CHROMIUM", ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"], [chromium.executablePath()]);
+
+export async function findFirefox() {
+  const downloads = await getInstalledBrowsers({ cacheDir: downloadDir });
+  return findBrowser("KVPLAY_FIREFOX", ["firefox-esr", "firefox"], downloads.map((each) => each.executablePath));
 }
