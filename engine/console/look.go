@@ -24,6 +24,7 @@ func (c *Console) Look(name, topic string, args []string) (resp.Reply, error) {
 	if conn := m.find(name); conn != nil {
 		id = conn.id
 	}
+	c.prepareLook(m, id, topic)
 	for _, watcher := range m.watchers {
 		if reply, ok := watcher.Look(id, topic, args); ok {
 			return reply, nil

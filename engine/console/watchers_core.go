@@ -11,3 +11,5 @@ import (
 var watchers = []func(*engine.Engine) Watcher{
 	func(e *engine.Engine) Watcher { return assist.Assistant{Engine: e} },
 }
+
+func (*Console) prepareLook(*machine, engine.ConnID, string) {}

@@ -3,10 +3,13 @@
 package console
 
 import (
+	"slices"
+
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/console/assist"
 	"github.com/kvplay/kvplay/engine/console/inspect"
 	"github.com/kvplay/kvplay/engine/console/model"
+	"github.com/kvplay/kvplay/engine/session"
 )
 
 // watchers make the watchers of each engine of a console that records. Those
@@ -15,4 +18,60 @@ var watchers = []func(*engine.Engine) Watcher{
 	func(e *engine.Engine) Watcher { return assist.Assistant{Engine: e} },
 	func(e *engine.Engine) Watcher { return inspect.New(e) },
 	func(e *engine.Engine) Watcher { return model.New(e) },
+}
+
+// A history is run again for the key tree's marks only if nobody would notice the wait.
+const (
+	maxRerunEvents = 5000
+	maxRerunStart  = 64 << 10 // bytes of its first snapshot
+	maxRerunMicros = 250_000
+)
+
+// prepareLook lets a key tree that has just been opened mark what the last command did.
+func (c *Console) prepareLook(m *machine, conn engine.ConnID, topic string) {
+	events := c.events
+	if m != c.live {
+		events = events[:c.timeline.at]
+	}
+	for _, watcher := range m.watchers {
+		if inspector, ok := watcher.(*inspect.Inspector); ok && topic == "tree" {
+			inspector.Recall(conn, func(watch func(*engine.Engine)) bool { return isBrief(events) && c.rerun(events, watch) })
+		}
+	}
+}
+
+func isBrief(events []session.Event) bool {
+	if len(events) == 0 || len(events) > maxRerunEvents || events[0].Action != session.Start || len(events[0].Args[0]) > maxRerunStart {
+		return false
+	}
+	var took int64
+	for _, event := range events {
+		// An event's first reading is the idle time before it.
+		for _, reading := range event.Readings[min(1, len(event.Readings)):] {
+			took += reading
+		}
+	}
+	return took <= maxRerunMicros && !slices.ContainsFunc(events, func(e session.Event) bool { return e.Action == session.Resume })
+}
+
+// rerun plays events on a spare machine, whose engine it passes to watch just before the last command.
+func (c *Console) rerun(events []session.Event, watch func(*engine.Engine)) bool {
+	last := len(events) - 1
+	for last > 0 && events[last].Action != session.Send {
+		last--
+	}
+	spare, err := c.restore([]byte(events[0].Args[0]))
+	if err != nil {
+		return false
+	}
+	// A session from a link may understate its readings.
+	for i, deadline := 1, c.micros()+maxRerunMicros; i < len(events); i++ {
+		if i == last {
+			watch(spare.engine)
+		}
+		if _, err := spare.replay(&events[i]); err != nil || c.micros() > deadline {
+			return false
+		}
+	}
+	return true
 }

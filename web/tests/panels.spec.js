@@ -23,6 +23,12 @@ test("the key tree follows the data and marks what the last command did", async 
   await expect(rows(page)).toHaveText([/user:2/]);
 });
 
+test("the key tree marks a command that ran before it was opened", async ({ page }) => {
+  await run(page, "MSET a 1 b 1\nMSET b 2 c 2\nMSET c 3 d 3", "OK");
+  await open(page, "Keys");
+  await expect(rows(page)).toHaveText([/a\s*string/, /b\s*string/, /c\s*changed/, /d\s*new/]);
+});
+
 test("200,000 keys are a few rows, and the keyboard reaches the last", async ({ page }) => {
   await open(page, "Keys");
   await run(page, "DEBUG POPULATE 200000 big", "OK");

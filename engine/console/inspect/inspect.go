@@ -20,6 +20,8 @@ import (
 const (
 	maxRows  = 500 // in one answer
 	maxLabel = 200 // bytes of a name or an element that are shown
+
+	maxRecalledKeys = 10_000 // Recall sorts them a second time
 )
 
 // Inspector answers a console's questions about one engine.
@@ -34,6 +36,27 @@ func New(e *engine.Engine) *Inspector { return &Inspector{engine: e} }
 // Before must be called as each command begins: it starts the marks afresh.
 func (in *Inspector) Before(engine.ConnID, []string) { in.follower.beginCommand() }
 
+// Recall finds the marks of a last command that ran while the connection's database was not being followed.
+// rerun must run that command again on another engine, call watch just before it, and report whether it could.
+func (in *Inspector) Recall(conn engine.ConnID, rerun func(watch func(*engine.Engine)) bool) {
+	db := in.selected(conn)
+	if db == in.follower.db || db.Len() > maxRecalledKeys {
+		return
+	}
+	var spare follower
+	watch := func(e *engine.Engine) { spare.catchUp(e.Server().Space, &e.Server().DBs[db.Index], "") }
+	if rerun(watch) && spare.db != nil {
+		spare.catchUp(spare.space, spare.db, "")
+		in.follower.catchUp(in.engine.Server().Space, db, "")
+		in.follower.marks = spare.marks
+	}
+}
+
+func (in *Inspector) selected(conn engine.ConnID) *keyspace.DB {
+	state, _ := in.engine.Conn(conn)
+	return &in.engine.Server().DBs[state.DB]
+}
+
 // Look answers about the database that a connection has selected, and reports
 // whether it knows the topic. The topics are:
 //
@@ -46,8 +69,7 @@ func (in *Inspector) Look(conn engine.ConnID, topic string, args []string) (resp
 	if len(args) < 3 {
 		return resp.Fail("ERR " + topic + " takes three arguments"), true
 	}
-	state, _ := in.engine.Conn(conn)
-	db := &in.engine.Server().DBs[state.DB]
+	db := in.selected(conn)
 	if topic == "key" {
 		return describe(db, args[0], args[1], position(args[2])), true
 	}
