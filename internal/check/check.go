@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -27,12 +28,15 @@ type Options struct {
 	Erase   bool   // that Redis may hold data, which is then lost
 }
 
-// Files checks each file and writes a report. It returns an error if any has a fault.
+// Files checks each file, and the lessons in each folder, and writes a report. It returns an error if any has a fault.
 func Files(ctx context.Context, names []string, options Options, out io.Writer) (err error) {
+	if names, err = withFolders(names, out); err != nil {
+		return err
+	}
 	var target server = &sandbox{}
 	if options.Against != "" {
 		var real *realRedis
-		if real, err = connect(options.Against, options.Erase, out); err != nil {
+		if real, err = connect(strings.TrimPrefix(options.Against, "redis://"), options.Erase, out); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, real.close()) }()

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode/utf16"
 )
 
@@ -61,6 +62,35 @@ a.md: 1 fault \(1 command, 1 output compared\)
 $`)
 	if !want.MatchString(report) || err == nil {
 		t.Errorf("%v:\n%s", err, report)
+	}
+}
+
+func TestATerminalsColoursAreNoPartOfTheText(t *testing.T) {
+	const log = "\x1b[1;32m127.0.0.1:6379>\x1b[0m SET k v\nOK\n\x1b[90m# read it\x1b[m\x1b[K\n> GET k\n\x1b[33m\"w\"\x1b[0m\n"
+	for name, content := range map[string]string{"a.txt": "\n" + log, "a.md": "```\n" + log + "```", "a.html": "<pre>\n" + log + "</pre>"} {
+		wantFaults(t, name, content, "5")
+		if _, after, err := checked(t, name, content, Options{Update: true}); after != strings.Replace(content, `"w"`, `"v"`, 1) {
+			t.Errorf("%s became %q (%v)", name, after, err)
+		}
+	}
+}
+
+func TestAFolderStandsForItsLessons(t *testing.T) {
+	const wrong = "```redis\n> PING\nPANG\n```"
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"a/one.md": {Data: []byte(wrong)}, "two.HTML": {Data: []byte("<kv-play><pre>PING</pre></kv-play>")}, "prose/about.md": {Data: []byte("# About")},
+		".git/x.md": {Data: []byte(wrong)}, "node_modules/y.md": {Data: []byte(wrong)}, "notes.txt": {Data: []byte(wrong)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	err := Files(t.Context(), []string{dir}, Options{}, &out)
+	if err == nil || err.Error() != "1 of 2 files failed" || !strings.Contains(out.String(), "one.md:2: PING") || !strings.Contains(out.String(), "passing over 1 page") {
+		t.Errorf("%v:\n%s", err, &out)
+	}
+	if err := Files(t.Context(), []string{filepath.Join(dir, "prose")}, Options{}, &out); err == nil {
+		t.Error("a folder with no lesson passed")
 	}
 }
 

@@ -67,16 +67,23 @@ func read(name string, data []byte) (*file, error) {
 			f.breaks = append(f.breaks, source.at[i])
 		}
 	}
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".md", ".markdown", ".mdx":
+	switch {
+	case isMarkdown(name):
 		f.readMarkdown(source, 0)
-	case ".html", ".htm", ".xhtml":
+	case isHTML(name):
 		f.readHTML(source)
 	default:
 		f.readPlain(source)
 	}
 	f.finish()
 	return f, nil
+}
+
+func isMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown", ".mdx") }
+func isHTML(name string) bool     { return hasExtension(name, ".html", ".htm", ".xhtml") }
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
 }
 
 // lineAt returns the number of the line that holds a place, from 1.

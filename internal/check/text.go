@@ -7,6 +7,7 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,11 +21,18 @@ type text struct {
 	at    []span
 }
 
-// fileText returns a file without its byte-order mark, and with "\n" for every kind of line break.
+// colour is how a terminal's log changes colour.
+var colour = regexp.MustCompile(`^\x1b\[[0-9;:]*[mK]`)
+
+// fileText returns a file without its byte-order mark and colours, and with "\n" for every kind of line break.
 func fileText(data []byte) text {
 	t := text{make([]byte, 0, len(data)), make([]span, 0, len(data))}
 	for i := len(data) - len(bytes.TrimPrefix(data, []byte("\ufeff"))); i < len(data); i++ {
 		b, from := data[i], i
+		if b == '\x1b' && colour.Match(data[i:]) {
+			i += len(colour.Find(data[i:])) - 1
+			continue
+		}
 		if b == '\r' {
 			if b = '\n'; i+1 < len(data) && data[i+1] == '\n' {
 				i++

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"flag"
-	"fmt"
-	"strings"
 
 	"github.com/kvplay/kvplay/internal/check"
 )
@@ -12,7 +10,7 @@ import (
 // Check is "kvplay check".
 var Check = Command{
 	Name:    "check",
-	Args:    "FILE...",
+	Args:    "FILE|DIR...",
 	Summary: "Run the transcripts in Markdown, HTML or text files, and report wrong outputs",
 	Setup: func(flags *flag.FlagSet) Action {
 		var options check.Options
@@ -21,11 +19,6 @@ var Check = Command{
 		flags.StringVar(&options.Against, "against", "", "run on the empty Redis at this `host:port`")
 		flags.BoolVar(&options.Erase, "erase", false, "with -against, accept a server that holds data, and erase all of it")
 		return func(ctx context.Context, files []string, std Streams) error {
-			for _, name := range files {
-				if strings.HasPrefix(name, "-") {
-					return fmt.Errorf("put %s before the files", name)
-				}
-			}
 			return check.Files(ctx, files, options, std.Out)
 		}
 	},

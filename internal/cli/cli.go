@@ -19,7 +19,7 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
-// An Action runs a command on the arguments that follow its flags. The context
+// An Action runs a command on the arguments that are not flags. The context
 // ends when the process is asked to stop.
 type Action func(ctx context.Context, args []string, std Streams) error
 
@@ -51,7 +51,7 @@ func Main(ctx context.Context, commands []Command, args []string, std Streams) i
 			return exitOK
 		}
 		name, args = args[0], []string{"-h"}
-	case "-version", "--version":
+	case "-v", "-version", "--version":
 		name = Version.Name
 	}
 	i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name })
@@ -66,7 +66,8 @@ func (c Command) run(ctx context.Context, args []string, std Streams) int {
 	flags := flag.NewFlagSet(c.Name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	action := c.Setup(flags)
-	switch err := c.parse(flags, args); {
+	operands, err := c.parse(flags, args)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		c.printHelp(std.Out, flags)
 		return exitOK
@@ -74,23 +75,34 @@ func (c Command) run(ctx context.Context, args []string, std Streams) int {
 		fmt.Fprintf(std.Err, "kvplay %s: %v; see \"kvplay %[1]s -h\"\n", c.Name, err)
 		return exitUsage
 	}
-	if err := action(ctx, flags.Args(), std); err != nil {
+	if err := action(ctx, operands, std); err != nil {
 		fmt.Fprintf(std.Err, "kvplay %s: %v\n", c.Name, err)
 		return exitFailed
 	}
 	return exitOK
 }
 
-func (c Command) parse(flags *flag.FlagSet, args []string) error {
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return err
-	case c.Args == "" && flags.NArg() > 0:
-		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
-	case c.Args != "" && flags.NArg() == 0:
-		return fmt.Errorf("missing %s", c.Args)
+// parse takes flags from before, between and after the operands, up to a "--".
+func (c Command) parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
+	var last []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, last = args[:i], args[i+1:]
 	}
-	return nil
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		operands = append(operands, flags.Arg(0))
+	}
+	switch operands = append(operands, last...); {
+	case err != nil:
+		return nil, err
+	case slices.Contains(args, "") || slices.Contains(last, ""):
+		// It is usually a shell variable that was never set.
+		return nil, errors.New("an argument is empty")
+	case c.Args == "" && len(operands) > 0:
+		return nil, fmt.Errorf("unexpected argument %q", operands[0])
+	case c.Args != "" && len(operands) == 0:
+		return nil, fmt.Errorf("missing %s", c.Args)
+	}
+	return operands, nil
 }
 
 func (c Command) printHelp(w io.Writer, flags *flag.FlagSet) {
@@ -114,6 +126,10 @@ func printOverview(w io.Writer, commands []Command) {
 
 // listen opens the TCP address of an -addr flag.
 func listen(ctx context.Context, addr string) (net.Listener, error) {
+	// Go would take an empty address for any port of every interface.
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return nil, fmt.Errorf("-addr needs a host and a port, such as 127.0.0.1:8080, and not %q", addr)
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, fmt.Errorf("cannot listen on %s (%w); choose another address with -addr", addr, failure.Err)

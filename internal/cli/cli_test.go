@@ -26,9 +26,19 @@ func TestHelpAndMistakes(t *testing.T) {
 		{"serve 8080", exitUsage, "", `unexpected argument "8080"`},
 		{"delete", exitUsage, "", "missing LINK..."},
 		{"delete -db missing.db abc", exitFailed, "", "name the server's database with -db"},
+		{"delete abc -db missing.db", exitFailed, "", "stat missing.db"},
+		{"delete abc -h", exitOK, "Usage: kvplay delete", ""},
+		{"check -shared -- -update", exitFailed, "-update: ", ""},
+		{"delete -db '' abc", exitUsage, "", "an argument is empty"},
+		{"resp -addr 6379", exitFailed, "", "needs a host and a port"},
+		{"resp -memory 1GB", exitUsage, "", "want a number of MB"},
 	} {
 		var out, err strings.Builder
-		status := Main(t.Context(), []Command{Serve, Delete, Version}, strings.Fields(c.args), Streams{&out, &err})
+		args := strings.Fields(c.args)
+		for i := range args {
+			args[i] = strings.Trim(args[i], "'")
+		}
+		status := Main(t.Context(), []Command{Serve, Resp, Check, Delete, Version}, args, Streams{&out, &err})
 		if status != c.status || !strings.Contains(out.String(), c.out) || !strings.Contains(err.String(), c.err) {
 			t.Errorf("kvplay %s: status %d, out %q, err %q", c.args, status, &out, &err)
 		}

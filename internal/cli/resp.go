@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"strconv"
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/respserver"
@@ -18,11 +20,14 @@ var Resp = Command{
 	Setup: func(flags *flag.FlagSet) Action {
 		addr := flags.String("addr", "127.0.0.1:6379", "`address` to listen on; whoever can reach it can read and erase the data")
 		seed := flags.Uint64("seed", 0, "makes random choices repeatable; 0 draws a new seed")
-		memory := flags.Int64("memory", engine.DefaultMemoryLimit>>20, "most data to hold, in `MB`")
-		return func(ctx context.Context, _ []string, std Streams) error {
-			if *memory < 1 || *memory > 1<<20 {
-				return errors.New("-memory must be from 1 to 1048576")
+		memory := int64(engine.DefaultMemoryLimit >> 20)
+		flags.Func("memory", fmt.Sprintf("most data to hold, in `MB` (default %d)", memory), func(value string) (err error) {
+			if memory, err = strconv.ParseInt(value, 10, 64); err != nil || memory < 1 || memory > 1<<20 {
+				return errors.New("want a number of MB from 1 to 1048576, with no unit")
 			}
+			return nil
+		})
+		return func(ctx context.Context, _ []string, std Streams) error {
 			if *seed == 0 {
 				*seed = rand.Uint64()
 			}
@@ -31,7 +36,7 @@ var Resp = Command{
 				return err
 			}
 			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "url", "redis://"+listener.Addr().String())
-			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: *memory << 20, KeepGoroutine: true}).Serve(ctx, listener)
+			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: memory << 20, KeepGoroutine: true}).Serve(ctx, listener)
 		}
 	},
 }
