@@ -47,11 +47,16 @@ func (p Page) withoutScript() Page {
 	return p
 }
 
-// unopenedMessage returns the catalogue's key for an error code of the HTTP API.
+// NoPage is the code that Unopened takes for an address that is no part of the site.
+const NoPage = "no-page"
+
+// unopenedMessage returns the catalogue's key for an error code of the HTTP API, or for NoPage.
 func unopenedMessage(code string) string {
 	switch code {
 	case "not-found":
 		return "shared.notFound"
+	case NoPage:
+		return "shared.noPage"
 	case "newer-format":
 		return "shared.newer"
 	case "unavailable":

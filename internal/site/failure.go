@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/internal/store"
@@ -73,6 +74,16 @@ func (s *site) page(serve route) http.Handler {
 	return s.handle(serve, func(w http.ResponseWriter, r *http.Request, f failure) {
 		render(w, r, f.status, templates.Unopened(PageWith(s.Manifest, "../", "sandbox.css", "sandbox.js"), f.Code))
 	})
+}
+
+// missing gives a person who has mistyped an address a way back.
+func (s *site) missing(w http.ResponseWriter, r *http.Request) {
+	if !strings.Contains(strings.Join(r.Header.Values("Accept"), ","), "text/html") {
+		http.NotFound(w, r)
+		return
+	}
+	root := strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1)
+	render(w, r, http.StatusNotFound, templates.Unopened(PageWith(s.Manifest, root, "sandbox.css", "sandbox.js"), templates.NoPage))
 }
 
 // text serves a route whose answers and failures are plain text.

@@ -45,9 +45,9 @@ func New(config Config) http.Handler {
 	mux.HandleFunc("GET /s/{id}", s.shared)
 	mux.Handle("GET /embed/{id}", s.page(s.embedded))
 	if config.Files != nil {
-		mux.Handle("GET /", &static{files: config.Files})
+		mux.Handle("GET /", &static{files: config.Files, missing: s.missing})
 	} else {
-		mux.Handle("GET /", http.NotFoundHandler())
+		mux.HandleFunc("GET /", s.missing)
 	}
 	return secure(mux)
 }

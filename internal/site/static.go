@@ -18,8 +18,9 @@ import (
 
 // static serves the built files, each in the smallest form that the client accepts.
 type static struct {
-	files fs.FS
-	etags sync.Map // file name to ETag; the files never change while the process runs
+	files   fs.FS
+	missing http.HandlerFunc
+	etags   sync.Map // file name to ETag; the files never change while the process runs
 }
 
 // The system's own table is no guide here: Windows has given .js as plain text,
@@ -47,7 +48,7 @@ func (s *static) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			w.WriteHeader(http.StatusMovedPermanently)
 			return
 		}
-		http.NotFound(w, r)
+		s.missing(w, r)
 		return
 	}
 

@@ -54,10 +54,10 @@ test("the embed code works in another site's page", async ({ page, request, othe
   await expectAccessible(page);
 });
 
-test("a dead link says so, and leads to a new session", async ({ page, baseURL }) => {
+test("a dead link says so, and leads to the sandbox", async ({ page, baseURL }) => {
   await page.goto("/s/aaaaaaaaaaaaaaaa");
   await expect(page.getByText("There is no session at this link.")).toBeVisible();
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Start a new session" }).click();
+  await page.getByRole("link", { name: "Open the sandbox" }).click();
   await expect(page).toHaveURL(`${baseURL}/`);
 });

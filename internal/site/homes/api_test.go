@@ -66,6 +66,9 @@ func testStaticFiles(t *testing.T, s *server) {
 		t.Errorf("a JavaScript cell's frame has the policy %q", got)
 	}
 
+	if page := s.expect(t, 404, "GET", "/learn/nothing/", nil, "Accept", "text/html,*/*").body; !strings.Contains(page, `href="../.././"`) {
+		t.Errorf("a mistyped address has no way back: %s", page)
+	}
 	missing := s.expect(t, 404, "GET", "/assets/gone-12345678.js", nil)
 	if got := missing.header.Get("Cache-Control"); strings.Contains(got, "immutable") {
 		t.Errorf("a missing file has Cache-Control %q", got)
