@@ -1,6 +1,6 @@
 // The course follows the theme and the text size that were chosen in the sandbox.
-import { load } from "./sandbox/chosen";
+import { loadSettings } from "./sandbox/storage";
 
-const { theme = "auto", large = false } = load();
+const { theme = "auto", large = false } = loadSettings();
 Object.assign(document.documentElement.dataset, { theme, large });
 for (const widget of document.querySelectorAll("kv-play")) widget.setAttribute("theme", theme);

@@ -5,6 +5,7 @@ import { prepareForOffline } from "./offline/register";
 import { Consoles } from "./sandbox/consoles";
 import { wirePanels } from "./sandbox/panels";
 import { watchSettings } from "./sandbox/settings";
+import { loadDraft, saveDraft } from "./sandbox/storage";
 import { revertToast } from "./sandbox/toast";
 import { Sessions } from "./sessions/sessions";
 
@@ -67,4 +68,7 @@ if (entered.trim() !== "") {
   consoles.main.run(entered);
   consoles.main.offer(early.slice(entered.length));
 }
+if (early === "") consoles.main.draft = loadDraft();
+// A phone may drop a hidden page without another event.
+document.addEventListener("visibilitychange", () => saveDraft(consoles.main.draft));
 if (document.activeElement === document.body) focusPrompt();

@@ -63,6 +63,18 @@ test("a line entered before the page's script arrives is run", async ({ page, co
   await expect(prompt(page)).toHaveValue("GET");
 });
 
+test("a line not yet entered is still there after a reload, and has not run", async ({ page }) => {
+  await page.goto("/");
+  await prompt(page).fill("INCR n\nINCR n");
+  await page.reload();
+  await expect(prompt(page)).toHaveValue("INCR n\nINCR n");
+  await prompt(page).press("Enter");
+  await expect(outputs(page)).toHaveText(["(integer) 1", "(integer) 2"]);
+  await page.reload();
+  await expect(outputs(page)).toHaveCount(2);
+  await expect(prompt(page)).toHaveValue("");
+});
+
 test("a paste runs its commands in order, and nothing else", async ({ page }) => {
   await page.goto("/");
   await prompt(page).fill("\uFEFF# note\r\n127.0.0.1:6379> SET a 1\r\nOK\r\n\r\n127.0.0.1:6379> INCR a\r\n(integer) 7\r\n");

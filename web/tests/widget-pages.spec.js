@@ -53,6 +53,34 @@ test("upgrading moves nothing and takes no focus, and hostile CSS stays outside"
   await expectReplies(widget, ['"v"', "PONG"]);
 });
 
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
+
+  test("a finger has 44 px to hit, also where the buttons make way for a long line", async ({ page, course }) => {
+    const widgets = await course(`${play("", pre("PING"))}<h2>Long</h2>${play("", pre(`ECHO ${"x".repeat(42)}`))}<h2>End</h2>`);
+    await expect(widgets[1].locator(".launch.tight")).toBeVisible();
+    for (const widget of widgets) {
+      const reach = await button(widget, "Run").evaluate((run) => {
+        const { x, width } = run.getBoundingClientRect();
+        return Array.from({ length: innerHeight }, (_, y) => run.getRootNode().elementFromPoint(x + width / 2, y)).filter((hit) => run.contains(hit)).length;
+      });
+      expect(reach).toBeGreaterThanOrEqual(44);
+    }
+    await button(widgets[1], "Run").tap();
+    await expect(log(page)).toHaveCount(1);
+  });
+});
+
+test("Run at the screen's lower edge brings its replies into view, and a script's run() moves nothing", async ({ page, course }) => {
+  const [widget] = await course(`<div style="height: 560px"></div>${play("", pre("PING"))}<div style="height: 2000px"></div>`);
+  await expect(button(widget, "Run")).toBeInViewport({ ratio: 1 });
+  await widget.evaluate((element) => element.run());
+  await expect(prompt(widget)).not.toBeInViewport();
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+  await press(widget, "Run");
+  await expect(button(widget, "Reset")).toBeInViewport();
+});
+
 test("the engine waits until a widget nears the screen", async ({ page, course }) => {
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));

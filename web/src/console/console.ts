@@ -72,6 +72,15 @@ export class ConsoleElement extends HTMLElement {
     this.#changed(0);
   }
 
+  /** What has been written at the prompt and not entered. */
+  get draft(): string {
+    return this.#editor.draft;
+  }
+
+  set draft(text: string) {
+    this.#editor.set(text);
+  }
+
   /** Runs text as if it had been entered. */
   run(text: string): void {
     const { sandbox } = this.#view;

@@ -62,6 +62,11 @@ export class Editor {
     this.#edited();
   }
 
+  /** The text, unless it has a label that stands for a long paste. */
+  get draft(): string {
+    return this.#pastes.pending ? "" : this.field.value;
+  }
+
   /** Replaces the text, with the caret at its end. */
   set(text: string): void {
     this.field.value = text;

@@ -10,6 +10,10 @@ export class Pastes {
 
   constructor(private readonly words: Words) {}
 
+  get pending(): boolean {
+    return this.#texts.size > 0;
+  }
+
   /** What to put in the field for a pasted text. */
   shorten(text: string): string {
     const lines = text.trimEnd().split("\n").length;

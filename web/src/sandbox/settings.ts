@@ -1,6 +1,6 @@
 // The reader's preferences: the controls of the settings form, remembered in localStorage.
 import { pickLanguage, type Language } from "../console/words";
-import { load, save } from "./chosen";
+import { loadSettings, saveSettings } from "./storage";
 
 export interface Settings {
   language: Language;
@@ -13,7 +13,7 @@ export interface Settings {
 /** Calls apply now and after every change. Returns a way to change settings from elsewhere. */
 export function watchSettings(form: HTMLFormElement, apply: (settings: Settings) => void): (changes: Partial<Settings>) => void {
   // Only what the reader has chosen is saved, so the rest goes on following the browser.
-  const chosen = load();
+  const chosen = loadSettings();
   const show = (): void => {
     const language = pickLanguage([String(chosen.language), ...navigator.languages]);
     const settings = { theme: "auto", large: false, hints: true, escape: false, ...chosen, language };
@@ -25,7 +25,7 @@ export function watchSettings(form: HTMLFormElement, apply: (settings: Settings)
     apply(settings);
   };
   const change = (changes: Partial<Settings>): void => {
-    save(Object.assign(chosen, changes));
+    saveSettings(Object.assign(chosen, changes));
     show();
   };
   form.addEventListener("change", ({ target }) => {

@@ -6,6 +6,7 @@ import { type Source, StoppedError } from "../runtime/channel";
 import { Journal } from "../runtime/journal";
 import { encode, reason } from "../runtime/protocol";
 import { RecordedSandbox } from "../runtime/sandbox";
+import { attempt } from "../sandbox/storage";
 import { Autosave, type Stored } from "./autosave";
 import { download, FRAGMENT, MAX_FILE, pack, readLink, root, unpack } from "./packing";
 import { type Listed, Store } from "./store";
@@ -17,15 +18,6 @@ const CLOCK_KEY = "kvplay-clock";
 /** A link may carry commands, to run or to put in the prompt of a new session. */
 const COMMANDS = /^#(run|fill)=/;
 const inAddress = (): boolean => location.hash.startsWith(FRAGMENT) || COMMANDS.test(location.hash);
-
-/** Web storage throws where it is forbidden or full. The note for IndexedDB has said so already. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 export class Sessions {
   readonly sandbox = new RecordedSandbox({ durable: true });

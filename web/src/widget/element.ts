@@ -47,7 +47,7 @@ export class PlayElement extends HTMLElement implements Block {
     // The spaces between the slots would be lines of their own where the page keeps white space.
     this.#frame.replaceChildren(...this.#frame.children);
     this.#frame.addEventListener("slotchange", () => this.#partsChanged());
-    const actions = { ".play": () => this.run(), ".edit": () => this.#edit(), ".check": () => this.#pressCheck() };
+    const actions = { ".play": () => this.#pressRun(), ".edit": () => this.#edit(), ".check": () => this.#pressCheck() };
     for (const [selector, action] of Object.entries(actions)) part(this.#edge, selector).addEventListener("click", () => void action());
     this.#draft.addEventListener("input", () => this.save({ draft: this.#draft.value }));
     this.#draft.addEventListener("keydown", (event) => {
@@ -233,10 +233,21 @@ export class PlayElement extends HTMLElement implements Block {
     return player;
   }
 
-  /** On a phone the verdict would be below the screen's edge. Only the reader's own press moves the page. */
+  async #pressRun(): Promise<void> {
+    const player = await this.#open();
+    this.#reveal(".player");
+    await player?.run();
+  }
+
   async #pressCheck(): Promise<void> {
     await this.check();
-    this.#frame.querySelector(".verdict")?.scrollIntoView({ block: "nearest" });
+    this.#reveal(".verdict");
+  }
+
+  /** What a button opens may lie below the screen's edge. Only the reader's own press moves the page. */
+  #reveal(selector: string): void {
+    const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+    this.#frame.querySelector(selector)?.scrollIntoView({ block: "nearest", behavior });
   }
 
   async #edit(): Promise<void> {

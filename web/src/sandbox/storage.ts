@@ -1,0 +1,20 @@
+// What the sandbox keeps in web storage, beside its sessions: the reader's settings, and a line not yet entered.
+import type { Settings } from "./settings";
+
+const settingsKey = "kvplay-settings";
+const draftKey = "kvplay-draft";
+
+/** Web storage throws where it is forbidden or full. What it would hold then lasts only as long as the page. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const loadSettings = (): Partial<Settings> => ({ ...attempt(() => JSON.parse(localStorage.getItem(settingsKey) ?? "{}") as Partial<Settings>) });
+export const saveSettings = (chosen: Partial<Settings>): void => attempt(() => localStorage.setItem(settingsKey, JSON.stringify(chosen)));
+
+export const loadDraft = (): string => attempt(() => sessionStorage.getItem(draftKey)) ?? "";
+export const saveDraft = (text: string): void => attempt(() => sessionStorage.setItem(draftKey, text));
