@@ -18,7 +18,7 @@ func TestPastes(t *testing.T) {
 		{"a note", "user:1:cart -> the cart of user 1", "[not-a-command]"},
 		{"a lesson with no prompts", "Strings\nSet a key first.\nSET a Hi.\nIt's read like this:\nget a\nset\nKEYS takes a pattern.\nset nx is a lock.\n" +
 			"u:1 -> a user\nЧто дальше?\nGETT a\nSTRLEN a -> 3", "OK\n\"Hi.\"\n(error) ERR unknown command 'GETT', with args beginning with: 'a' \n(integer) 3\n[prose]"},
-		{"prose alone", "字符串。\n常用命令：\n• 获取长度。", "[prose]"},
+		{"prose alone", "字符串。\n常用命令：\n• 获取长度。", "[only-prose]"},
 		{"commands that end as sentences do", "SET a Hi.\nSET b Hi!\nECHO Why?\nnope", "OK\nOK\n\"Why?\"\n(error) ERR unknown command 'nope'"},
 		{"commands of many words that end so", "RPUSH l a b c.\nRPUSH l a b c.\nrpush l a b c.\nRPUSH l a b c.", "(integer) 3\n(integer) 6\n(integer) 9\n(integer) 12"},
 		{"an open quote", "SET til o'zbek", "Invalid argument(s)"},

@@ -6,6 +6,7 @@ package console
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/kvplay/kvplay/engine/console/help"
 	"github.com/kvplay/kvplay/engine/console/hint"
@@ -24,10 +25,14 @@ const (
 func (c *Console) read(job *Job) []transcript.Step {
 	accepts := c.table().Accepts
 	steps, prompted := transcript.ReadPrompted(job.Text)
-	if prompted || job.Report != nil || !transcript.HasProse(steps, accepts) {
-		return steps
+	switch {
+	case job.Report != nil:
+	case prompted:
+		return transcript.WithoutStrayComments(steps)
+	case transcript.HasProse(steps, accepts):
+		return transcript.WithoutProse(steps, accepts)
 	}
-	return transcript.WithoutProse(steps, accepts)
+	return steps
 }
 
 // step returns the step at Position, or nil at the end.
@@ -132,6 +137,8 @@ func (c *Console) carryOut(job *Job, step *transcript.Step) {
 		c.complain(job, conn.name, "unsupported-option", step.Err.Error())
 	case step.Kind == transcript.NotCommand:
 		c.complain(job, conn.name, "not-a-command", "This line is not a Redis command, so it was not run.")
+	case step.Kind == transcript.Prose && !slices.ContainsFunc(job.steps, func(other transcript.Step) bool { return sends(&other) }):
+		c.complain(job, conn.name, "only-prose", "This paste has no command on a line of its own, so nothing was run.")
 	case step.Kind == transcript.Prose:
 		c.complain(job, conn.name, "prose", "This paste has prose in it. Only commands on lines of their own were run.")
 	case step.Kind == transcript.Directive:

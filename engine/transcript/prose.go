@@ -32,6 +32,18 @@ func WithoutProse(steps []Step, accepts Accepts) []Step {
 	return append(steps, Step{Kind: Prose})
 }
 
+// WithoutStrayComments is for a lesson with prompts. Once prose has followed an output, a line such as
+// "#include" or "#count = 0;" belongs to some other code, and only "# words" is a comment. It changes its argument.
+func WithoutStrayComments(steps []Step) []Step {
+	inProse := false
+	return slices.DeleteFunc(steps, func(step Step) bool {
+		if step.Kind != Comment {
+			inProse = len(step.Output) > len(step.Expected())
+		}
+		return step.Kind == Comment && inProse && !strings.HasPrefix(strings.TrimLeft(step.Text, "#"), " ")
+	})
+}
+
 // IsProse judges a line of a lesson by its first word and its end. A sentence may start with
 // "Get" or "SCAN", but a command is written in one case, and one in capitals is meant even if it is wrong.
 func (s Step) IsProse(accepts Accepts) bool {

@@ -14,6 +14,7 @@ const rows = [
   ["# note", ["# note"]],
   ['SET user:1:name Ann\nGET user:1:name -> "Ann"', ["OK", '"Ann"']],
   ["user:1:cart -> the cart of user 1", [/not a command/]],
+  ["#first\n> PING\nPONG\n\nIn a class:\n  #count = 0;\n## Next", ["#first", "PONG", "## Next"]],
   ["Here is a key.\nIt is a string:\nSET p 1\nThat was easy!", ["OK", /has prose in it/]],
   ["$ redis-cli SET a:1 1", ["OK"]],
   ["```redis\nGET a:1\n```", ['"1"']],

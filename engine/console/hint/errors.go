@@ -28,6 +28,19 @@ func (c *Case) explainError(text string) {
 		if !c.unquoted() && len(c.entry.Subs) == 0 {
 			c.say("syntax", "", c.entry.Usage())
 		}
+	case text == "ERR value is not an integer or out of range" || text == "ERR value is not a valid float":
+		c.notANumber()
+	}
+}
+
+// notANumber tells a stored value that can't be counted from an argument that is wrong or out of place.
+func (c *Case) notANumber() {
+	_, stepIsWhole := num.Int(c.args[len(c.args)-1])
+	switch name := c.entry.Name; {
+	case name == "incr" || name == "decr" || (name == "incrby" || name == "decrby") && stepIsWhole:
+		c.say("notCounter", rewrite("GET $1", c.args), shown(c.args[1]))
+	case !strings.Contains(name, "incr") && !c.entry.Has(call.Yields):
+		c.say("syntax", "", c.entry.Usage())
 	}
 }
 

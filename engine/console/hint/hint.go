@@ -48,7 +48,7 @@ func Before(e *engine.Engine, conn engine.ConnID, line string, args []string) *C
 // command took that many microseconds, or 0 if it was not timed.
 func (c *Case) After(reply resp.Reply, took int64) []session.Hint {
 	switch {
-	case c.lookalike():
+	case c.entry == nil && c.programCode(), c.lookalike(), c.semicolon(reply.IsError()), c.comment():
 	case reply.IsError():
 		c.explainError(reply.Text())
 	case c.entry == nil:

@@ -53,6 +53,10 @@ func (c *Case) explainReply(reply resp.Reply, took int64) {
 				c.say("exists", "", shown(c.args[i]))
 			}
 		}
+	case "del", "unlink", "exists", "get":
+		if isZero || reply.Kind() == resp.KindNil {
+			c.pattern()
+		}
 	case "hsetnx":
 		if isZero {
 			c.say("exists", "", shown(c.args[2]))

@@ -14,7 +14,7 @@ import (
 // Unsplit returns the hints for a line that redis-cli calls "Invalid argument(s)".
 func Unsplit(line string) []session.Hint {
 	c := Case{line: line}
-	if !c.lookalike() {
+	if !c.programCode() && !c.lookalike() && !c.semicolon(true) {
 		c.quotes()
 	}
 	return c.hints
