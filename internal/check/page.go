@@ -153,7 +153,7 @@ func (p *page) finish() {
 	p.endPre()
 	for _, b := range p.blocks {
 		if b.body == nil {
-			p.flaws = append(p.flaws, flaw{b.at, "this <kv-play> holds no code block; in Markdown, leave a blank line on each side of a fence"})
+			p.flaws = append(p.flaws, flaw{b.at, "this <kv-play> holds no code block; in Markdown, leave a blank line on each side of a fence, and in MkDocs put a <div> around the <kv-play>"})
 			b.body = newCode(text{})
 		}
 	}
