@@ -142,21 +142,25 @@ test("a failed download rejects, loses nothing, and is tried again", async ({ pa
 
 test("stop ends a script, undoes its writes, and costs another database nothing", async ({ page }) => {
   const results = await withDb(page, async (db) => {
-    const other = await kvplay.open();
-    await db.call("EVAL", "return redis.call('SET', 'kept', 1)", 0);
+    const [other, witness] = [await kvplay.open(), await db.connect()];
+    await db.pipeline([["CONFIG", "SET", "busy-reply-threshold", 10], ["EVAL", "return redis.call('SET', 'kept', 1)", 0]]);
     const endless = failure(db.call("EVAL", "redis.call('SET', 'half', 1) while true do end", 0));
     const counted = other.call("EVAL", "for i = 1, 100000 do redis.call('INCR', 'n') end return redis.call('GET', 'n')", 0);
-    await sleep(100);
+    const whileRunning = await failure(witness.call("PING"));
     await db.stop();
-    return [await endless, await db.call("MGET", "kept", "half"), await counted, await other.call("GET", "n")];
+    return [whileRunning.includes("BUSY"), await endless, await db.call("MGET", "kept", "half"), await counted, await other.call("GET", "n")];
   });
-  expect(results).toEqual(["StoppedError: kvplay: stopped", ["1", null], "100000", "100000"]);
+  expect(results).toEqual([true, "StoppedError: kvplay: stopped", ["1", null], "100000", "100000"]);
 });
 
 test("stop ends a command that never yields, and keeps the lines of the paste before it", async ({ page }) => {
   const results = await withDb(page, async (db) => {
-    const paste = failure(db.run("SET a 1\nINCR a\nDEBUG POPULATE 9000000\nSET after 1"));
-    await sleep(300);
+    const witness = await db.connect();
+    await witness.call("SUBSCRIBE", "progress");
+    const reached = new Promise((resolve) => witness.onPush(resolve));
+    const paste = failure(db.run("SET a 1\nINCR a\nPUBLISH progress 1\nDEBUG POPULATE 9000000\nSET after 1"));
+    await reached;
+    await sleep(50);
     await db.stop();
     return [await paste, await db.call("GET", "a"), await db.call("DBSIZE")];
   }, { memoryLimit: 1 << 30 });
