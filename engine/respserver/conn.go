@@ -2,20 +2,16 @@ package respserver
 
 import (
 	"context"
-	"net"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
 const (
-	readSize   = 16 << 10
-	keptBuffer = 64 << 10 // a larger one is let go once it is empty
-
 	maxUnsent   = 64 << 20  // past this much unsent output, a connection's commands wait
 	maxMessages = 32 << 20  // past this much in unsent messages, it is closed
 	maxWaiting  = 256 << 20 // and so it is past this much in commands behind a blocked one
@@ -26,21 +22,24 @@ const (
 // conn is one client. The server's lock guards all but the socket.
 type conn struct {
 	*Server
-	id       engine.ConnID
-	client   *call.Client
-	socket   net.Conn
-	tryWrite func([]byte) int
+	id     engine.ConnID
+	client *call.Client
+	socket socket
+	held   int64 // its part of the server's buffered
 
 	parser     parser
-	unanswered int   // commands
-	waiting    int64 // their size
-	farewell   error // a protocol error, to send once they are answered
-	closed     bool  // the engine has forgotten it
+	partial    []byte // input that the parser can't use yet
+	received   int64  // the memory that those two hold
+	unanswered int    // commands
+	waiting    int64  // their size
+	farewell   error  // a protocol error, to send once they are answered
+	closed     bool   // it takes no more commands or output
+	gone       bool   // and its buffers no longer count
 
-	out, spare []byte
-	unsent     int  // bytes in out, and in the write under way
-	messages   int  // how many of those came unasked, or more
-	writing    bool // some goroutine will write what is added to out
+	out      []byte
+	unsent   int  // bytes in out, and in the write under way
+	messages int  // how many of those came unasked, or more
+	writing  bool // some goroutine will write what is added to out
 }
 
 func (c *conn) serve(ctx context.Context) {
@@ -49,27 +48,36 @@ func (c *conn) serve(ctx context.Context) {
 		defer c.mu.Unlock()
 		c.abort()
 	})()
-	in := make([]byte, 0, readSize)
-	for {
-		in = slices.Grow(in, readSize/2)
-		n, err := c.socket.Read(in[len(in):cap(in)])
-		if in = in[:len(in)+n]; len(in) >= c.parser.need && n > 0 {
-			// Arguments are cut out of this one copy.
-			if in = append(in[:0], c.run(string(in))...); len(in) == 0 && cap(in) > keptBuffer {
-				in = make([]byte, 0, readSize)
-			}
-		}
-		if err != nil {
-			c.leave()
-			return
-		}
+	c.socket.receive(c.take)
+	c.leave()
+}
+
+// take runs the commands that a piece of input completes.
+func (c *conn) take(piece []byte) (answered bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.partial = append(c.partial, piece...); len(c.partial) >= c.parser.need {
+		input := codec.AsString(c.partial) // arguments are cut out of this one copy
+		c.partial = nil
+		c.partial = append(c.partial, c.run(input)...)
+		c.parser.detach()
 	}
+	if c.closed || c.farewell != nil {
+		c.dropInput()
+	}
+	c.received = int64(cap(c.partial)) + c.parser.size
+	c.recount()
+	c.shed()
+	return c.received == 0 && c.unanswered == 0
+}
+
+func (c *conn) dropInput() {
+	c.parser, c.partial, c.received = parser{}, nil, 0
+	c.recount()
 }
 
 // run sends the engine each whole command of the input, and returns the rest.
 func (c *conn) run(input string) (rest string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	for more := true; more && !c.closed; {
 		for c.unsent > maxUnsent && !c.closed {
 			c.progress.Wait()
@@ -83,9 +91,6 @@ func (c *conn) run(input string) (rest string) {
 		if c.setAlarm(); writer {
 			c.writeNow()
 		}
-	}
-	if c.closed {
-		return ""
 	}
 	return input
 }
@@ -143,36 +148,6 @@ func (c *conn) sayFarewell() {
 	}
 }
 
-// queue takes an output, and reports whether the client is keeping up.
-func (c *conn) queue(out engine.Output) bool {
-	if c.closed {
-		return true
-	}
-	size := c.add(out.Reply, out.Protocol)
-	switch out.Kind {
-	case engine.Answer:
-		if c.unanswered--; c.unanswered == 0 {
-			c.waiting = 0
-			c.sayFarewell()
-		}
-	case engine.Message:
-		c.messages += size
-	case engine.Hangup:
-		c.finish()
-	}
-	// Commands that waited in the engine run whether or not their replies are read.
-	return c.messages <= maxMessages && (c.unanswered == 0 || c.unsent <= maxWaiting)
-}
-
-func (c *conn) add(reply resp.Reply, protocol resp.Protocol) (size int) {
-	before := len(c.out)
-	c.out = resp.Append(c.out, reply, protocol)
-	c.unsent += len(c.out) - before
-	c.count(0, len(c.out)-before)
-	c.startWriter()
-	return len(c.out) - before
-}
-
 // finish closes the socket once its output is written.
 func (c *conn) finish() {
 	if !c.closed {
@@ -185,7 +160,7 @@ func (c *conn) finish() {
 
 // abort closes the connection at once.
 func (c *conn) abort() {
-	c.closed = true
+	c.closed, c.gone = true, true
 	c.sent(len(c.out))
 	c.out = nil
 	go c.socket.Close() // it may wait for a write that is under way
@@ -193,11 +168,8 @@ func (c *conn) abort() {
 }
 
 func (c *conn) forget() {
-	if c.conns[c.id] != nil {
-		delete(c.conns, c.id)
-		c.deliver(c.engine.Close(c.id))
-		c.setAlarm()
-	}
+	c.deliver(c.engine.Close(c.id))
+	c.setAlarm()
 	c.progress.Broadcast()
 }
 
@@ -216,4 +188,7 @@ func (c *conn) leave() {
 	for c.writing {
 		c.progress.Wait()
 	}
+	c.gone = true
+	c.recount()
+	delete(c.conns, c.id)
 }

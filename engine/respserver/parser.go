@@ -24,8 +24,9 @@ const (
 type parser struct {
 	args    []string
 	missing int64 // arguments that the current command still lacks
-	size    int64
-	need    int // the input is no use until it is this long
+	size    int64 // of the arguments that it has
+	owned   int   // how many of them are copies
+	need    int   // the input is no use until it is this long
 }
 
 func protocolError(what string) error { return resp.Fault("ERR Protocol error: " + what) }
@@ -52,6 +53,23 @@ func (p *parser) next(in string, maxBulk int64, guest bool) (args []string, rest
 		}
 	}
 	return p.args, in, nil
+}
+
+// detach lets go of the input, so that a connection holds no more than size says.
+func (p *parser) detach() {
+	if p.missing == 0 {
+		p.forget()
+	}
+	for ; p.owned < len(p.args); p.owned++ {
+		p.args[p.owned] = strings.Clone(p.args[p.owned])
+	}
+}
+
+func (p *parser) forget() {
+	if clear(p.args); cap(p.args) > keptArguments {
+		p.args = nil
+	}
+	p.args, p.size, p.owned = p.args[:0], 0, 0
 }
 
 func inline(in string) (args []string, rest string, err error) {
@@ -89,10 +107,8 @@ func (p *parser) header(in string, guest bool) (rest string, err error) {
 	} else if guest && count > maxGuestArgs {
 		return in, protocolError("unauthenticated multibulk length")
 	}
-	if clear(p.args); cap(p.args) > keptArguments {
-		p.args = nil
-	}
-	p.args, p.missing, p.size = p.args[:0], max(count, 0), 0
+	p.forget()
+	p.missing = max(count, 0)
 	return rest, nil
 }
 

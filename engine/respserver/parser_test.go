@@ -24,6 +24,7 @@ func parseAll(input string, piece int, guest bool) string {
 				seen = append(seen, transcript.Join(args))
 			}
 		}
+		p.detach()
 	}
 	return fmt.Sprint(seen)
 }

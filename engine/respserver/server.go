@@ -3,14 +3,12 @@
 //
 // One lock guards the engine. Each connection's goroutine reads a batch of
 // commands, runs it under the lock and writes its own replies; it never waits
-// for a socket while it holds the lock. One more goroutine keeps time: it
-// wakes at the engine's deadlines and runs long scripts a slice at a time.
+// for a socket while it holds the lock.
 package respserver
 
 import (
 	"context"
 	"errors"
-	"math"
 	"net"
 	"sync"
 	"time"
@@ -40,10 +38,12 @@ type Server struct {
 
 	mu       sync.Mutex
 	engine   *engine.Engine
-	conns    map[engine.ConnID]*conn
-	ahead    time.Duration // of the machine's clock
-	wakeAt   int64         // when the timekeeper will next look
-	progress sync.Cond     // a script has ended, output has drained or a connection has closed
+	conns    map[engine.ConnID]*conn // until their sockets are done with
+	buffered int64                   // what they hold in all
+	spares   [][]byte                // empty buffers for output
+	ahead    time.Duration           // of the machine's clock
+	wakeAt   int64                   // when the timekeeper will next look
+	progress sync.Cond               // a script has ended, output has drained or a connection has closed
 }
 
 // New returns an empty server.
@@ -58,18 +58,6 @@ func New(options Options) *Server {
 	}
 	s.engine = engine.New(setup)
 	return s
-}
-
-// Advance moves the clock forward. Keys expire and blocked clients time out before it returns.
-func (s *Server) Advance(d time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.tick()
-	d = max(d, 0)
-	s.ahead += d
-	s.deliver(s.engine.Advance(d.Milliseconds()))
-	s.wakeAt = math.MaxInt64
-	s.setAlarm()
 }
 
 // Serve accepts connections until ctx ends or the listener is closed, then
@@ -88,6 +76,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		case err == nil:
 			if c := s.connect(socket); c != nil {
 				running.Go(func() { c.serve(serving) })
+			} else {
+				running.Go(func() { turnAway(socket) })
 			}
 		case ctx.Err() != nil || errors.Is(err, net.ErrClosed):
 			return nil
@@ -99,84 +89,37 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 }
 
+func turnAway(socket net.Conn) {
+	defer socket.Close()
+	if socket.SetDeadline(time.Now().Add(time.Second)) == nil {
+		_, _ = socket.Write(resp.Append(nil, resp.Fail("ERR max number of clients reached"), resp.RESP2))
+	}
+}
+
+// connect returns nil if there are too many clients.
 func (s *Server) connect(socket net.Conn) *conn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.conns) >= maxClients {
-		writerFor(socket)(resp.Append(nil, resp.Fail("ERR max number of clients reached"), resp.RESP2))
-		socket.Close()
 		return nil
 	}
 	s.tick()
-	c := &conn{Server: s, socket: socket, tryWrite: writerFor(socket), id: s.engine.Connect(socket.RemoteAddr().String())}
+	c := &conn{Server: s, socket: newSocket(socket), id: s.engine.Connect(socket.RemoteAddr().String())}
 	c.client = s.engine.Server().Client(int64(c.id))
 	s.conns[c.id] = c
 	return c
 }
 
-// tick brings the engine's clock up to date.
-func (s *Server) tick() {
-	if s.stopped {
-		return
-	}
-	if ms := time.Now().Add(s.ahead).UnixMilli() - s.engine.Now(); ms > 0 {
-		s.deliver(s.engine.Advance(ms))
-	}
-}
-
 // deliver queues outputs on their connections, and closes those that fall too far behind.
 func (s *Server) deliver(outputs []engine.Output) {
 	var behind []*conn
-	for _, out := range outputs {
-		if c := s.conns[out.Conn]; c != nil && !c.queue(out) {
+	for i := range outputs {
+		if c := s.conns[outputs[i].Conn]; c != nil && !c.queue(&outputs[i]) {
 			c.closed, behind = true, append(behind, c)
 		}
 	}
 	for _, c := range behind { // only now: closing is an event, which ends the life of outputs
 		c.abort()
 	}
-}
-
-// setAlarm wakes the timekeeper if it has work sooner than it thought.
-func (s *Server) setAlarm() {
-	if at, ok := s.engine.Deadline(); s.engine.Busy() || ok && at < s.wakeAt {
-		s.wakeAt = at
-		select {
-		case s.alarm <- struct{}{}:
-		default:
-		}
-	}
-}
-
-func (s *Server) keepTime(ctx context.Context) {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for ctx.Err() == nil {
-		if pause := s.work(); pause > 0 {
-			timer.Reset(pause)
-			select {
-			case <-timer.C:
-			case <-s.alarm:
-			case <-ctx.Done():
-			}
-		}
-	}
-}
-
-// work does what is due, and returns how long nothing more will be.
-func (s *Server) work() time.Duration {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.tick(); s.engine.Busy() {
-		if s.deliver(s.engine.Resume()); !s.engine.Busy() {
-			s.progress.Broadcast()
-		}
-		return 0
-	}
-	pause := time.Hour.Milliseconds()
-	if at, ok := s.engine.Deadline(); ok && !s.stopped {
-		pause = min(pause, max(at-s.engine.Now(), 1))
-	}
-	s.wakeAt = s.engine.Now() + pause
-	return time.Duration(pause) * time.Millisecond
+	s.shed()
 }

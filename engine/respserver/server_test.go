@@ -19,6 +19,11 @@ func start(t *testing.T, options respserver.Options) (*respserver.Server, string
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
+	return startOn(t, listener, options)
+}
+
+func startOn(t *testing.T, listener net.Listener, options respserver.Options) (*respserver.Server, string) {
+	t.Helper()
 	server, done := respserver.New(options), make(chan error)
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() { done <- server.Serve(ctx, listener) }()
@@ -116,22 +121,36 @@ func exchange(t *testing.T, addr, request string, halfClose bool) string {
 	return string(response)
 }
 
+// wrapping hides that its connections are sockets, as TLS does.
+type wrapping struct{ net.Listener }
+
+func (l wrapping) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return struct{ net.Conn }{conn}, err
+}
+
 func TestEndsOfAConnection(t *testing.T) {
-	_, addr := start(t, respserver.Options{})
+	_, direct := start(t, respserver.Options{})
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	_, wrapped := startOn(t, wrapping{listener}, respserver.Options{})
 	for _, c := range []struct {
 		request, want string
 		halfClose     bool
 	}{
 		{"SET a \"x y\"\r\nGET a\n*2\r\n$3\r\nDEL\r\n$1\r\n", "+OK\r\n$3\r\nx y\r\n", true},
 		{"PING\r\n*1\r\n\r\nPING\r\n", "+PONG\r\n-ERR Protocol error: expected '$', got ' '\r\n", false},
+		{"PING\r\n", "+PONG\r\n", true},
 		{"QUIT\r\nDEL a\r\n", "+OK\r\n", false},
 		{"POST / HTTP/1.1\r\nHost: x\r\n\r\nDEL a\r\n", "", false},
 		{"GET / HTTP/1.1\r\nHost: x\r\nDEL a\r\n", "", false},
 		{"BLPOP none 0.02\r\n*x\r\n", "*-1\r\n-ERR Protocol error: invalid multibulk length\r\n", false},
 		{"EVAL 'for i=1,2000000 do end return 1' 0\r\nEXISTS a\r\n", ":1\r\n:1\r\n", true},
 	} {
-		if got := exchange(t, addr, c.request, c.halfClose); got != c.want {
-			t.Errorf("%q: got %q, want %q", c.request, got, c.want)
+		for _, addr := range []string{direct, wrapped} {
+			if got := exchange(t, addr, c.request, c.halfClose); got != c.want {
+				t.Errorf("%q: got %q, want %q", c.request, got, c.want)
+			}
 		}
 	}
 }

@@ -5,12 +5,55 @@ package respserver
 // block goes to a goroutine of its own, so that the reader goes on reading:
 // some clients send a whole pipeline before they read any reply.
 
+import (
+	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// Connections share a few buffers, so that an idle one holds none.
+const maxSpares, maxSpareSize = 16, 256 << 10
+
+// queue takes an output, and reports whether the client is keeping up.
+func (c *conn) queue(out *engine.Output) bool {
+	if c.closed {
+		return true
+	}
+	size := c.add(out.Reply, out.Protocol)
+	switch out.Kind {
+	case engine.Answer:
+		if c.unanswered--; c.unanswered == 0 {
+			c.waiting = 0
+			c.recount()
+			c.sayFarewell()
+		}
+	case engine.Message:
+		c.messages += size
+	case engine.Hangup:
+		c.finish()
+	}
+	// Commands that waited in the engine run whether or not their replies are read.
+	return c.messages <= maxMessages && (c.unanswered == 0 || c.unsent <= maxWaiting)
+}
+
+func (c *conn) add(reply resp.Reply, protocol resp.Protocol) (size int) {
+	before := len(c.out)
+	if last := len(c.spares) - 1; c.out == nil && last >= 0 {
+		c.out, c.spares = c.spares[last], c.spares[:last]
+	}
+	c.out = resp.Append(c.out, reply, protocol)
+	c.unsent += len(c.out) - before
+	c.count(0, len(c.out)-before)
+	c.recount()
+	c.startWriter()
+	return len(c.out) - before
+}
+
 // writeNow is called by the reader, with writing set.
 func (c *conn) writeNow() {
 	if len(c.out) > 0 {
 		out := c.takeOutput()
 		c.mu.Unlock()
-		n := c.tryWrite(out)
+		n := c.socket.tryWrite(out)
 		c.mu.Lock()
 		if c.sent(n); n < len(out) {
 			go c.drain(out[n:])
@@ -60,17 +103,18 @@ func (c *conn) drain(out []byte) {
 
 func (c *conn) takeOutput() []byte {
 	out := c.out
-	c.out, c.spare = c.spare, nil
+	c.out = nil
 	return out
 }
 
 func (c *conn) recycle(out []byte) {
-	if cap(out) <= keptBuffer {
-		c.spare = out[:0]
+	if 0 < cap(out) && cap(out) <= maxSpareSize && len(c.spares) < maxSpares {
+		c.spares = append(c.spares, out[:0])
 	}
 }
 
 func (c *conn) sent(n int) {
 	c.unsent -= n
 	c.messages = min(c.messages, c.unsent)
+	c.recount()
 }

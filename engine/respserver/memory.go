@@ -1,0 +1,48 @@
+package respserver
+
+// What connections hold is bounded in total: half-sent commands, those that
+// wait their turn, and unread replies. Past the bound, the connection that
+// holds the most is closed, so that the others go on.
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// bufferLimit leaves room for the largest reply, behind as much as one client may leave unread.
+func (s *Server) bufferLimit() int64 { return 4*s.engine.Server().Limit + 2*maxUnsent }
+
+// recount brings the server's total up to date with this connection.
+func (c *conn) recount() {
+	var held int64
+	if !c.gone {
+		held = c.received + c.waiting + int64(c.unsent)
+	}
+	c.buffered += held - c.held
+	c.held = held
+}
+
+// shed closes connections until the rest fit.
+func (s *Server) shed() {
+	for s.buffered > s.bufferLimit() {
+		var largest *conn
+		for _, c := range s.conns {
+			if largest == nil || c.held > largest.held {
+				largest = c
+			}
+		}
+		largest.evict()
+	}
+}
+
+// evict says why it closes the connection, unless the client is behind with its replies.
+func (c *conn) evict() {
+	if c.unsent > 0 || c.unanswered > 0 || c.closed {
+		c.abort()
+		return
+	}
+	limit := call.HumanBytes(c.bufferLimit())
+	c.farewell = resp.Fault("OOM connection closed: all clients' buffers together passed " + limit + ", and its own were the largest")
+	c.dropInput()
+	c.sayFarewell()
+}
