@@ -71,6 +71,7 @@ type Engine struct {
 	options Options
 	random  rand.PCG
 	lastID  int64
+	records int          // the last checkpoint and the patches since
 	states  []call.State // one for each family, or nil
 
 	sender    *call.Client // of the last command, and most likely of the next

@@ -7,17 +7,15 @@ package engine
 import (
 	"errors"
 
-	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/commands"
-	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/keyspace"
-	"github.com/kvplay/kvplay/engine/resp"
 )
 
 const (
 	snapshotMagic   = "kvplay"
 	snapshotVersion = 1
+	maxSections     = 256
 )
 
 // The errors of Snapshot and Restore that a caller can act on.
@@ -55,26 +53,36 @@ func (e *Engine) Snapshot() ([]byte, error) {
 	if e.Busy() {
 		return nil, ErrBusy
 	}
-	return e.write(section{name: "keys", save: e.server.Save}), nil
+	return e.write(codec.Writer{}, section{name: "keys", save: e.server.Save}), nil
 }
 
-// TrackChanges starts to gather the changes for a Patch. Call it after Snapshot or Restore.
+// Checkpoint returns a snapshot that patches can follow. The engine must not be Busy.
+func (e *Engine) Checkpoint() []byte {
+	e.records = 0
+	return e.archive(section{name: "keys", save: e.server.Save})
+}
+
+// TrackChanges lets patches follow the records that Restore was given. Call it before any event.
 func (e *Engine) TrackChanges() { e.server.Track() }
 
-// Patch is a snapshot that holds only the keys that have changed since
-// TrackChanges or the last patch. There is none while a script runs, or when so
-// much has changed that a Snapshot would do as well.
+// Patch is a snapshot that holds only what has changed in the keys since the
+// last checkpoint or patch. There is none while a script runs, or when so much
+// has changed that a Checkpoint would do as well.
 func (e *Engine) Patch() (patch []byte, ok bool) {
 	if e.Busy() || !e.server.Tracking() {
 		return nil, false
 	}
-	patch = e.write(section{name: "patch", save: e.server.SavePatch})
-	e.TrackChanges()
-	return patch, true
+	return e.archive(section{name: "patch", save: e.server.SavePatch}), true
 }
 
-func (e *Engine) write(keys section) []byte {
-	var w codec.Writer
+func (e *Engine) archive(keys section) []byte {
+	record := e.write(codec.ForArchive(e.records), keys)
+	e.records++
+	e.TrackChanges()
+	return record
+}
+
+func (e *Engine) write(w codec.Writer, keys section) []byte {
 	w.String(snapshotMagic)
 	w.Count(snapshotVersion)
 	for _, s := range e.sections(keys) {
@@ -97,14 +105,19 @@ func Restore(snapshot []byte, options Options, patches ...[]byte) (*Engine, erro
 		return nil, err
 	}
 	e, keysName := New(options), "keys"
-	if len(patches) > 0 {
+	archive := append([][]byte{snapshot}, patches...)
+	if e.records = len(archive); len(patches) > 0 {
 		keysName = "patch"
 	}
-	for _, s := range e.sections(section{name: keysName, load: func(r *codec.Reader) { r.Abort(e.loadKeys(keys)) }}) {
+	room := e.sideRoom(archive[len(patches)])
+	loadKeys := func(r *codec.Reader) { r.Abort(e.loadKeys(keys, archive)) }
+	for _, s := range e.sections(section{name: keysName, load: loadKeys}) {
 		if body := bodies[s.name]; body != nil {
+			body.Limit(room)
 			if s.load(body); body.Err() != nil {
 				return nil, body.Err()
 			}
+			room = body.Room()
 			delete(bodies, s.name)
 		}
 	}
@@ -112,6 +125,13 @@ func Restore(snapshot []byte, options Options, patches ...[]byte) (*Engine, erro
 		return nil, errUnknownPart()
 	}
 	return e, nil
+}
+
+// sideRoom is the memory for all but the keys, which have their own limit. Commands that
+// wait their turn have none, so there is also room for what ordinary ones expand to.
+func (e *Engine) sideRoom(record []byte) int64 {
+	const least, expansion = 16 << 20, 8
+	return least + 8*e.server.SideLimit() + expansion*int64(len(record))
 }
 
 func readSections(snapshot []byte, keysName string) (map[string]*codec.Reader, error) {
@@ -123,7 +143,7 @@ func readSections(snapshot []byte, keysName string) (map[string]*codec.Reader, e
 		return nil, ErrNewer
 	}
 	bodies := map[string]*codec.Reader{}
-	for r.More() {
+	for r.More() && r.Require(len(bodies) < maxSections, "it has too many parts") {
 		name, body := r.Section()
 		bodies[name] = body
 	}
@@ -156,7 +176,7 @@ func (e *Engine) loadTime(r *codec.Reader) {
 }
 
 // loadKeys reads the keys of a snapshot, and then those of each patch.
-func (e *Engine) loadKeys(bodies []*codec.Reader) error {
+func (e *Engine) loadKeys(bodies []*codec.Reader, archive [][]byte) error {
 	var loaders keyspace.Loaders
 	for _, family := range commands.All {
 		for t, loader := range family.Loaders {
@@ -166,116 +186,18 @@ func (e *Engine) loadKeys(bodies []*codec.Reader) error {
 		}
 	}
 	load := e.server.Load
-	for _, r := range bodies {
+	for _, body := range bodies {
+		r := codec.NewReader(body.Rest()) // with a Limit of its own
 		if load(r, &loaders); r.Err() != nil {
 			return r.Err()
 		}
 		load = e.server.LoadPatch
 	}
-	return nil
+	return e.server.LoadValues(archive, &loaders)
 }
 
 func (e *Engine) loadStats(r *codec.Reader) {
 	if !e.server.LoadStats(r) && r.Err() == nil {
 		r.Abort(errUnknownPart())
-	}
-}
-
-func (e *Engine) saveClients(w *codec.Writer) {
-	w.Count(len(e.server.Clients))
-	for _, client := range e.server.Clients {
-		client.Save(w)
-	}
-	w.Count(len(e.held))
-	for _, client := range e.held {
-		w.Int(client.ID)
-	}
-	w.Count(len(e.waiting.clients))
-	for _, client := range e.waiting.inOrder() {
-		wait := client.Blocked
-		w.Int(client.ID)
-		w.Strings(wait.Retry)
-		w.Strings(wait.Keys)
-		w.Count(int(wait.Type))
-		w.Bool(wait.AnyType)
-		w.Int(wait.Deadline)
-		w.Int(wait.RetryAt)
-		saveTimeout(w, wait.Timeout)
-	}
-}
-
-func (e *Engine) loadClients(r *codec.Reader) {
-	s := &e.server
-	var lastID int64
-	for n := r.Count(); n > 0 && r.Err() == nil; n-- {
-		client := call.LoadClient(r, &s.Table)
-		r.Require(lastID < client.ID && client.ID <= e.lastID, "connections are out of order")
-		s.Clients, lastID = append(s.Clients, client), client.ID
-		if client.Multi != nil {
-			e.requireRunnable(r, client.Multi.Queue...)
-			s.Queued += client.Multi.Bytes
-		}
-		e.requireRunnable(r, client.Pending...)
-		if !commands.Full && client.Is(call.Tracking) {
-			r.Abort(ErrNeedsFull)
-		}
-	}
-	for range r.Count() {
-		if client := s.LoadClientID(r); client != nil {
-			e.hold(client)
-		}
-	}
-	for range r.Count() {
-		client, args := s.LoadClientID(r), r.Strings()
-		wait := &call.Wait{Keys: r.Strings(), Type: ds.Type(r.Below(int(ds.TypeCount))), AnyType: r.Bool(), Deadline: r.Int()}
-		wait.RetryAt, wait.Timeout = r.Int(), loadTimeout(r)
-		if !r.Require(len(args) > 0, "a blocked command is empty") {
-			return
-		}
-		e.requireRunnable(r, args)
-		entry, err := s.Table.Resolve(args)
-		if r.Require(err == nil && !entry.Has(call.Yields) && (len(wait.Keys) == 0 || entry.Has(call.Blocking)), "a blocked command is not valid") {
-			e.waiting.add(client, wait, args)
-		}
-	}
-}
-
-// requireRunnable refuses a snapshot in which commands wait that this build leaves out.
-func (e *Engine) requireRunnable(r *codec.Reader, commands ...[]string) {
-	for _, args := range commands {
-		if e.NeedsFull(args...) {
-			r.Abort(ErrNeedsFull)
-		}
-	}
-}
-
-// saveTimeout writes the answer of a wait that times out: nil, a status, an integer or a list of integers.
-func saveTimeout(w *codec.Writer, reply resp.Reply) {
-	w.Count(int(reply.Kind()))
-	w.String(reply.Text())
-	w.Int(reply.Int())
-	w.Count(len(reply.Elems()))
-	for _, elem := range reply.Elems() {
-		w.Int(elem.Int())
-	}
-}
-
-func loadTimeout(r *codec.Reader) resp.Reply {
-	kind, text, n := resp.Kind(r.Uint()), r.String(), r.Int()
-	elems := make([]resp.Reply, r.Count())
-	for i := range elems {
-		elems[i] = resp.Int(r.Int())
-	}
-	switch kind {
-	case resp.KindSimple:
-		return resp.Simple(text)
-	case resp.KindInt:
-		return resp.Int(n)
-	case resp.KindArray:
-		return resp.Array(elems...)
-	case resp.KindNil:
-		return resp.Nil
-	default:
-		return resp.NilArray
 	}
 }

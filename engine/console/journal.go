@@ -13,7 +13,7 @@ import (
 	"github.com/kvplay/kvplay/engine/session"
 )
 
-const journalVersion = 1
+const journalVersion = 2
 
 var errDamaged = errors.New("the saved session is damaged")
 

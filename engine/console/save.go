@@ -29,6 +29,8 @@ const (
 	bytesPerMicro = 200 / 20
 )
 
+func (s *saver) patchRoom() int { return patchBytes + patchGrowth*s.size }
+
 func (c *Console) saveState() {
 	s, e := &c.journal.saver, c.live.engine
 	if s.saved == c.count || e.Busy() {
@@ -41,7 +43,7 @@ func (c *Console) saveState() {
 		if !c.stalled && s.work < replayWork+used/bytesPerMicro && int64(s.logged) < logBytes+used {
 			return
 		}
-	case s.patched < patchBytes+patchGrowth*s.size:
+	case s.patched < s.patchRoom():
 		if patch, ok := e.Patch(); ok {
 			patch = c.live.withConns(patch)
 			c.update.Patch = c.stamp(codec.Diff(s.previous, patch))
@@ -49,11 +51,12 @@ func (c *Console) saveState() {
 			return
 		}
 	}
-	c.update.Snapshot = c.stamp(c.live.snapshot())
-	*s = saver{saved: c.count, size: len(c.update.Snapshot)}
 	if c.options.Durable {
-		e.TrackChanges()
+		c.update.Snapshot = c.stamp(c.live.withConns(e.Checkpoint()))
+	} else {
+		c.update.Snapshot = c.stamp(c.live.snapshot())
 	}
+	*s = saver{saved: c.count, size: len(c.update.Snapshot)}
 }
 
 // stamp ends a snapshot or patch with the number of events that it includes.
@@ -75,6 +78,9 @@ func (c *Console) loadState(records [][]byte) (events int, err error) {
 		if states[i] = record[:len(record)-stampBytes]; i == 0 {
 			s.size = len(record)
 			continue
+		}
+		if s.patched > 2*s.patchRoom() { // each small difference can repeat a large patch
+			return 0, errDamaged
 		}
 		if states[i], err = codec.Undiff(s.previous, states[i]); err != nil {
 			return 0, err

@@ -65,7 +65,7 @@ func ReadEvents(r *codec.Reader, events []Event, limit int) []Event {
 			e.Conn, e.Args = r.String(), r.Strings()
 		}
 		r.Require(len(e.Args) > 0 || e.Action != Start && e.Action != Send && e.Action != Pipeline, "an event has no arguments")
-		for n := r.Items(); n > 0; n-- {
+		for n := r.Items(codec.StringBytes); n > 0; n-- {
 			e.Readings = append(e.Readings, int64(r.Below(maxMillis)))
 		}
 		events = append(events, e)

@@ -153,10 +153,10 @@ func readPart(part []byte, what string, maxCount, maxItems int, read func(*codec
 		return tooMany(maxCount, what)
 	}
 	r := codec.NewReader(part)
-	r.LimitItems(maxItems)
+	r.Limit(int64(maxItems) * codec.StringBytes)
 	read(r)
 	switch {
-	case errors.Is(r.Err(), codec.ErrTooManyItems):
+	case errors.Is(r.Err(), codec.ErrNoRoom):
 		return tooMany(maxItems, "arguments in its "+what)
 	case r.Err() != nil || r.More():
 		return &fault{ErrMalformed, "its " + what + " are damaged"}

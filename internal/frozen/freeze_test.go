@@ -18,18 +18,16 @@ import (
 
 var freeze = flag.Bool("freeze", false, "make the folder of the current version, if it is missing")
 
-func TestEveryVersionIsFrozen(t *testing.T) {
-	current := int(new(session.Session).Encode()[len("kvplay\x00")])
-	for version := 1; version <= current; version++ {
-		dir := fmt.Sprintf("testdata/v%d", version)
-		if _, err := os.Stat(dir); err == nil {
-			continue
-		}
-		if !*freeze || version != current {
-			t.Fatalf("%s is missing", dir)
-		}
-		freezeInto(t, dir)
+// A folder is named after the versions of the session format and of the journal.
+func TestTheCurrentVersionIsFrozen(t *testing.T) {
+	dir := fmt.Sprintf("testdata/v%d-journal%d", new(session.Session).Encode()[len("kvplay\x00")], console.New(autosaving).Flush().Log[0])
+	if _, err := os.Stat(dir); err == nil {
+		return
 	}
+	if !*freeze {
+		t.Fatalf("%s is missing", dir)
+	}
+	freezeInto(t, dir)
 }
 
 func freezeInto(t *testing.T, dir string) {
@@ -39,10 +37,14 @@ func freezeInto(t *testing.T, dir string) {
 	write("after.txt", []byte(after))
 
 	c := console.New(autosaving)
-	first := c.Flush()
-	lesson.Play(c, before)
+	updates := []console.Update{c.Flush()}
+	quoting := strings.Index(before, "> XGROUP CREATE") // the second patch quotes the stream's entries from the first
+	lesson.Play(c, before[:quoting])
+	updates = append(updates, c.Flush())
+	lesson.Play(c, before[quoting:])
 	check(t, c.Attach("note", "kept with the session"))
-	for i, update := range []console.Update{first, c.Flush()} {
+	updates = append(updates, c.Flush())
+	for i, update := range updates {
 		for name, piece := range map[string][]byte{"log-%d": update.Log, "state-%d-snapshot": update.Snapshot, "state-%d-then-patch": update.Patch} {
 			if piece != nil {
 				write(fmt.Sprintf(name, i), piece)

@@ -2,7 +2,10 @@ package call
 
 // The sandbox's limit bounds the data. These bounds follow from it, for what is not data.
 
-import "github.com/kvplay/kvplay/engine/resp"
+import (
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/resp"
+)
 
 // ErrReplyTooLarge replaces a reply past OutputLimit.
 const ErrReplyTooLarge = resp.Fault("OOM the command ran, but its reply is too large for this sandbox")
@@ -27,6 +30,14 @@ func (n *Names) Add(name string) { n.bytes += nameOverhead + int64(len(name)) }
 
 // Remove takes back an Add.
 func (n *Names) Remove(name string) { n.bytes -= nameOverhead + int64(len(name)) }
+
+// Loading reports whether a snapshot has more names, and stops the reading if they have passed SideLimit.
+func (n *Names) Loading(s *Server, r *codec.Reader) bool {
+	if n.bytes > s.SideLimit() {
+		r.Abort(codec.ErrNoRoom)
+	}
+	return r.More()
+}
 
 // Admit returns an OOM error if more names would pass SideLimit. What says what they are.
 func (n *Names) Admit(s *Server, more []string, what string) error {

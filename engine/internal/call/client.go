@@ -163,7 +163,8 @@ func saveCommands(w *codec.Writer, commands [][]string) {
 }
 
 func loadCommands(r *codec.Reader) (commands [][]string) {
-	for range r.Count() {
+	const sliceBytes = 24
+	for range r.Items(sliceBytes) {
 		args := r.Strings()
 		if !r.Require(len(args) > 0, "a command is empty") {
 			return nil

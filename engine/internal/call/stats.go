@@ -50,9 +50,11 @@ type SlowStats struct {
 	Count, Sum, Max int64
 }
 
+// Scripts can make up any number of error codes.
+const maxCodes, maxCodeLen = 128, 31
+
 // CountError counts an error reply under its code.
 func (s *Stats) CountError(message string) {
-	const maxCodes, maxCodeLen = 128, 31 // scripts can make up any number of codes
 	s.ErrorReplies++
 	code, _, spaced := strings.Cut(message, " ")
 	if !spaced || len(code) > maxCodeLen {
@@ -136,7 +138,7 @@ func (s *Server) SaveStats(w *codec.Writer) {
 // LoadStats reads what SaveStats wrote, to the end of r, and reports whether it knew every command.
 func (s *Server) LoadStats(r *codec.Reader) bool {
 	r.Ints(s.counters()...)
-	for range r.Count() {
+	for range r.Below(maxCodes + 1) {
 		position, _ := s.Stats.Errors.Insert(r.String())
 		s.Stats.Errors.At(position).Value = r.Int()
 	}

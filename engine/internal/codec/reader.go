@@ -10,20 +10,36 @@ import (
 // Reader takes an untrusted encoding apart. The first fault sticks, and every
 // read after it gives zero, so a caller checks Err once at the end.
 type Reader struct {
-	rest  []byte
-	err   error
-	items int // how many more Items allows
+	rest        []byte
+	err         error
+	room, spent int64
 }
 
-// ErrTooManyItems is the fault of a reading that passes LimitItems.
-var ErrTooManyItems = errors.New("too many items")
+// ErrNoRoom is the fault of a reading that passes its Limit.
+var ErrNoRoom = errors.New("damaged snapshot: it is far past the memory limit")
 
 // NewReader reads data, keeping no reference to it in what it returns.
-func NewReader(data []byte) *Reader { return &Reader{rest: data, items: len(data)} }
+func NewReader(data []byte) *Reader { return &Reader{rest: data, room: math.MaxInt64} }
 
-// LimitItems caps the total length of the lists that are read from here on. An
-// item of one byte can take many times that in memory.
-func (r *Reader) LimitItems(limit int) { r.items = limit }
+// Reset goes on to other data, within the same Limit.
+func (r *Reader) Reset(data []byte) { r.rest = data }
+
+// Limit caps the memory for what is read from here on. One byte can stand for many times that.
+func (r *Reader) Limit(bytes int64) { r.room, r.spent = bytes, 0 }
+
+// Room returns what is left of the Limit.
+func (r *Reader) Room() int64 { return r.room - r.spent }
+
+// Holds says how much memory all that has been read since Limit takes, and reports whether all is still well.
+func (r *Reader) Holds(bytes int64) bool {
+	if r.spent = bytes; bytes > r.room {
+		r.Abort(ErrNoRoom)
+	}
+	return r.err == nil
+}
+
+// Spend is Holds for that many bytes more.
+func (r *Reader) Spend(bytes int64) bool { return r.Holds(r.spent + bytes) }
 
 // Err returns the first fault.
 func (r *Reader) Err() error { return r.err }
@@ -66,8 +82,7 @@ func (r *Reader) Int() int64 {
 	return int64(n>>1) ^ -int64(n&1)
 }
 
-// Count reads the number of items that follow, each of one byte or more. It is
-// safe to allocate for that many.
+// Count reads the number of items that follow, each of one byte or more.
 func (r *Reader) Count() int {
 	n := r.Uint()
 	if n > uint64(len(r.rest)) {
@@ -77,15 +92,16 @@ func (r *Reader) Count() int {
 	return int(n)
 }
 
-// Items is Count for the length of a list, which LimitItems caps.
-func (r *Reader) Items() int {
-	n := r.Count()
-	if r.items -= n; r.items < 0 {
-		r.Abort(ErrTooManyItems)
-		return 0
+// Items is Count for a list whose items take that much memory each, which it spends.
+func (r *Reader) Items(bytes int64) int {
+	if n := r.Count(); r.Spend(int64(n) * bytes) {
+		return n
 	}
-	return n
+	return 0
 }
+
+// StringBytes is what Strings spends on each string.
+const StringBytes = 16
 
 // Below reads an enumeration or index that must be less than limit.
 func (r *Reader) Below(limit int) int {
@@ -115,7 +131,7 @@ func (r *Reader) String() string { return string(r.View()) }
 
 // Strings reads a list of strings.
 func (r *Reader) Strings() []string {
-	list := make([]string, r.Items())
+	list := make([]string, r.Items(StringBytes))
 	for i := range list {
 		list[i] = r.String()
 	}

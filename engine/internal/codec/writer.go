@@ -9,7 +9,9 @@ import (
 
 // Writer builds an encoding. Its zero value is ready to use.
 type Writer struct {
-	buf []byte
+	buf    []byte
+	record uint32 // its number in an archive, from 1; 0 outside one
+	quotes []quote
 }
 
 // Bytes returns what has been written.
@@ -60,6 +62,9 @@ func (w *Writer) String(s string) {
 	w.buf = append(w.buf, s...)
 }
 
+// Raw writes bytes with no length.
+func (w *Writer) Raw(b []byte) { w.buf = append(w.buf, b...) }
+
 // Strings writes a list of strings.
 func (w *Writer) Strings(list []string) {
 	w.Count(len(list))
@@ -96,20 +101,23 @@ func (w *Writer) Ints(list ...*int64) {
 func (w *Writer) Section(name string, save func(*Writer)) {
 	start := len(w.buf)
 	w.String(name)
+	if w.sized(save) == 0 {
+		w.buf = w.buf[:start]
+	}
+}
+
+// sized writes what save writes as a string, and returns its length.
+func (w *Writer) sized(save func(*Writer)) int {
 	at := len(w.buf)
 	w.buf = append(w.buf, 0, 0, 0, 0, 0)
 	save(w)
-	size := len(w.buf) - at - sectionLenBytes
-	if size == 0 {
-		w.buf = w.buf[:start]
-		return
+	size := len(w.buf) - at - paddedLength
+	for i := range paddedLength {
+		w.buf[at+i] = byte(size>>(7*i)) | 0x80
 	}
-	for i := range sectionLenBytes - 1 {
-		w.buf[at+i] = byte(size) | 0x80
-		size >>= 7
-	}
-	w.buf[at+sectionLenBytes-1] = byte(size)
+	w.buf[at+paddedLength-1] &^= 0x80
+	return size
 }
 
-// sectionLenBytes is the width of a section's length: a varint, padded so that it can be filled in last.
-const sectionLenBytes = 5
+// paddedLength is the width of a varint that is filled in last.
+const paddedLength = 5

@@ -52,7 +52,7 @@ func (db *DB) ChangedFields(key, event string, changes int, fields []string) {
 // Redis hides from WATCH, such as XACK.
 func (db *DB) Resized(key string) Item {
 	e := db.entry(key)
-	db.note(e, keyEdited)
+	db.note(e, keyResized)
 	if r := &e.Value; r.form == formValue {
 		box := r.box()
 		bytes, length := box.Bytes(), box.Len()

@@ -25,9 +25,9 @@ func (db *DB) VolatileHashes() int { return db.fieldDeadlines.Len() }
 // SetDeadline gives an existing key a deadline. It raises no event.
 func (db *DB) SetDeadline(key string, at int64) {
 	e := db.entry(key)
-	db.note(e, keyEdited)
 	e.Value.volatile = true
 	db.deadlines.Set(e.Key, at)
+	db.note(e, keyExpires)
 }
 
 // Expire is EXPIRE on an existing key: a deadline that has passed deletes it.
@@ -134,6 +134,7 @@ func (db *DB) dropDeadline(e *entry) {
 	if e.Value.volatile {
 		e.Value.volatile = false
 		db.deadlines.Remove(e.Key)
+		db.note(e, keyPersists)
 	}
 }
 

@@ -69,6 +69,7 @@ func (db *DB) insert(key string) (e *entry, added bool) {
 	db.recent = lookup{key, db.keys.At(position), position}
 	if added {
 		db.recent.entry.Value.touched, db.recent.entry.Value.frequency = db.space.seconds(), newKeyFrequency
+		db.note(db.recent.entry, keyAdded)
 	}
 	return db.recent.entry, added
 }

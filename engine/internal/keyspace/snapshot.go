@@ -19,6 +19,9 @@ type previous struct {
 	key, text string
 	n         int64
 	touched   uint32
+
+	space   *Space // these two serve loading
+	loaders *Loaders
 }
 
 // Save writes every key by position, so that random choices fall alike after Load.
@@ -43,10 +46,9 @@ func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
 			return
 		}
 		db.Grow(count)
-		var last previous
+		last := previous{space: s, loaders: loaders}
 		for ; count > 0 && r.Err() == nil; count-- {
-			key, saved := last.load(r, loaders)
-			db.addKey(r, key, saved)
+			last.load(r, db)
 		}
 		deadline.Load(r, func(key string, at int64) {
 			if r.Require(db.entry(key) != nil, "a deadline has no key") {
@@ -62,6 +64,10 @@ func (last *previous) save(w *codec.Writer, e *entry) {
 	w.Int(int64(int32(r.touched - last.touched)))
 	last.touched = r.touched
 	w.Count(int(r.frequency))
+	last.saveValue(w, r)
+}
+
+func (last *previous) saveValue(w *codec.Writer, r *record) {
 	w.Count(int(r.form))
 	switch r.form {
 	case formInt:
@@ -75,48 +81,57 @@ func (last *previous) save(w *codec.Writer, e *entry) {
 	}
 }
 
-func (last *previous) load(r *codec.Reader, loaders *Loaders) (string, record) {
+func (last *previous) load(r *codec.Reader, db *DB) {
 	key := r.Delta(&last.key)
 	last.touched += uint32(r.Int())
-	saved := record{touched: last.touched, frequency: uint8(r.Below(256)), form: form(r.Below(int(formCount)))}
-	switch saved.form {
+	saved := record{touched: last.touched, frequency: uint8(r.Below(256))}
+	last.loadValue(r, &saved)
+	db.addKey(r, key, saved)
+}
+
+func (last *previous) loadValue(r *codec.Reader, into *record) {
+	switch into.form = form(r.Below(int(formCount))); into.form {
 	case formInt:
 		last.n += r.Int()
-		saved.n = last.n
+		into.payload = payload{n: last.n}
 	case formValue:
-		if value := loadValue(r, loaders); r.Err() == nil {
-			saved.payload = valuePayload(value)
+		r.Limit(last.space.room() - last.space.used)
+		if value := loadCollection(r, last.loaders); r.Err() == nil {
+			into.payload = valuePayload(value)
 		} else {
-			saved.form = formInt
+			into.form = formInt
 		}
 	default:
-		saved.payload = textPayload(r.Delta(&last.text))
+		into.payload = textPayload(r.Delta(&last.text))
 	}
-	return key, saved
 }
 
 func (db *DB) addKey(r *codec.Reader, key string, saved record) {
-	e, added := db.insert(key)
-	if !r.Require(added, "a key comes twice") {
-		return
+	if e, added := db.insert(key); r.Require(added, "a key comes twice") {
+		e.Value = saved
+		db.settle(r, e)
 	}
-	db.settle(r, e, saved)
 }
 
-// settle gives an entry the record that was read for it.
-func (db *DB) settle(r *codec.Reader, e *entry, saved record) {
-	e.Value = saved
-	db.account(e, 1)
-	db.Resized(e.Key)
+// settle accounts for a value that has been read.
+func (db *DB) settle(r *codec.Reader, e *entry) {
+	if db.account(e, 1); e.Value.form == formValue {
+		db.Resized(e.Key)
+	}
 	db.space.requireRoom(r, 0)
 }
 
-// requireRoom is lenient: one last command may take a sandbox past its limit, and that must still open.
+// room is lenient: one last command may take a sandbox past its limit, and that must still open.
+func (s *Space) room() int64 { return 2 * min(s.Limit, 1<<60) }
+
 func (s *Space) requireRoom(r *codec.Reader, more int64) bool {
-	return r.Require((s.used+more)/2 <= s.Limit, "the data is far past the memory limit")
+	if s.used+more > s.room() {
+		r.Abort(codec.ErrNoRoom)
+	}
+	return r.Err() == nil
 }
 
-func loadValue(r *codec.Reader, loaders *Loaders) ds.Value {
+func loadCollection(r *codec.Reader, loaders *Loaders) ds.Value {
 	t := ds.Type(r.Below(int(ds.TypeCount)))
 	switch {
 	case !r.Require(t != ds.None, "a value has no type"):

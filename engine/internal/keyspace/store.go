@@ -156,8 +156,8 @@ func (db *DB) Discard(key string) bool {
 // drop removes the entry that was found last, and tells the observers.
 func (db *DB) drop(e *entry) {
 	key := e.Key
-	db.note(e, keyEdited)
 	db.dropDeadline(e)
+	db.note(e, keyGone)
 	db.dropFieldDeadline(e)
 	db.account(e, -1)
 	db.keys.DeleteAt(db.recent.position)

@@ -55,6 +55,7 @@ func (l *loader) value() Value {
 	case savedBefore:
 		return l.checked(l.earlier())
 	default:
+		l.Spend(48)
 		number := len(l.objects)
 		l.objects = append(l.objects, nil)
 		v := l.checked(l.introduce(kind))
@@ -151,11 +152,11 @@ func (l *loader) table(t *Table) {
 	if l.Bool() {
 		t.meta = l.tableValue()
 	}
-	t.array = make([]Value, l.Count())
+	t.array = make([]Value, l.Items(16))
 	for i := range t.array {
 		t.array[i] = l.value()
 	}
-	t.nodes = make([]node, l.Count())
+	t.nodes = make([]node, l.Items(40))
 	for i := range t.nodes {
 		t.nodes[i] = node{l.value(), l.value(), int32(l.Below(len(t.nodes) + 1))}
 		if n := &t.nodes[i]; isNil(n.key) {

@@ -132,7 +132,7 @@ func (l *log) save(w *codec.Writer) {
 
 func (l *log) load(r *codec.Reader) {
 	r.Ints(l.numbers()...)
-	for n := r.Count(); n > 0 && r.Err() == nil; n-- {
+	for n := r.Below(maxLogEntries + 1); n > 0 && r.Err() == nil; n-- {
 		var e logEntry
 		r.Ints(&e.id, &e.count, &e.created, &e.updated)
 		for _, text := range e.texts() {

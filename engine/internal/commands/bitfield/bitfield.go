@@ -46,7 +46,7 @@ func parse(c *call.Call) (operations []operation, size int64, err error) {
 			op := operation{verb: verb, overflow: overflow}
 			if op.field, err = parseField(c, args[1], args[2]); err == nil && verb != "GET" {
 				op.operand, err = call.Int(args[3])
-				size = max(size, (op.offset+op.width+7)/8)
+				size = max(size, op.end())
 			}
 			if err != nil {
 				return nil, 0, err
@@ -91,7 +91,7 @@ func write(c *call.Call, operations []operation, size int64) resp.Reply {
 		return resp.Error(err)
 	}
 	grows := !old.Exists() || int64(len(old.View())) < size
-	value, err := c.DB.Edit(key, size)
+	value, err := c.DB.Edit(key, size, size)
 	if err != nil {
 		return resp.Error(err)
 	}
@@ -102,6 +102,7 @@ func write(c *call.Call, operations []operation, size int64) resp.Reply {
 		if replies[i] = resp.Int(shown); !ok {
 			replies[i] = resp.Nil
 		} else if op.verb != "GET" && (grows || after != before) {
+			value, _ = c.DB.Edit(key, op.offset/8, op.end()) // the padding is there
 			op.set(value, after)
 			changes++
 		}
@@ -113,6 +114,9 @@ func write(c *call.Call, operations []operation, size int64) resp.Reply {
 	}
 	return resp.Array(replies...)
 }
+
+// end returns how long a string must be to hold the field.
+func (op operation) end() int64 { return (op.offset + op.width + 7) / 8 }
 
 // apply returns the field's new value, and the one to reply with.
 func (op operation) apply(before int64) (after, shown int64, ok bool) {

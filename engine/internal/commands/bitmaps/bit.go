@@ -39,7 +39,7 @@ func setbit(c *call.Call) resp.Reply {
 		return resp.Error(err)
 	}
 	grows := !old.Exists() || int64(len(old.View())) <= offset/8
-	bytes, err := c.DB.Edit(key, offset/8+1)
+	bytes, err := c.DB.Edit(key, offset/8, offset/8+1)
 	if err != nil {
 		return resp.Error(err)
 	}

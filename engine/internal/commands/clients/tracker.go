@@ -273,7 +273,7 @@ func (t *tracker) Load(r *codec.Reader) {
 		}
 		t.subscribe(client, s)
 	}
-	for r.More() {
+	for r.More() && r.Require(t.bytes <= maxTrackedBytes, "the tracked keys are past their memory limit") {
 		t.remember(r.String(), r.Int())
 	}
 	t.attach()

@@ -27,7 +27,7 @@ func view(it keyspace.Item) (hll.Sketch, error) {
 func edit(c *call.Call, key string, change func(*hll.Sketch) error) (err error) {
 	sketch := hll.New()
 	if c.DB.Find(key).Exists() {
-		if sketch, err = c.DB.Edit(key, 0); err != nil {
+		if sketch, err = c.DB.Edit(key, 0, 0); err != nil { // PutBytes makes a new value of it
 			return err
 		}
 	}

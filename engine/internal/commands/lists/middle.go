@@ -58,6 +58,7 @@ func lset(c *call.Call) resp.Reply {
 	l.Expect(c.Limits(), element)
 	position, inside := resolve(l, int64(int32(index))) // here Redis drops the high bits
 	if !inside {
+		c.DB.Resized(key) // the encoding may have changed
 		return resp.Fail("ERR index out of range")
 	}
 	l.Set(position, element, c.Limits())
@@ -120,6 +121,7 @@ func linsert(c *call.Call) resp.Reply {
 			return resp.Int(l.Len())
 		}
 	}
+	c.DB.Resized(key) // the encoding may have changed
 	return resp.Int(-1)
 }
 

@@ -158,7 +158,7 @@ func (h *hub) Save(w *codec.Writer) {
 }
 
 func (h *hub) Load(r *codec.Reader) {
-	for r.More() {
+	for h.held.Loading(h.server, r) {
 		if client, k, name := h.server.LoadClientID(r), kind(r.Below(int(kinds))), r.String(); client != nil {
 			h.add(client, k, name)
 		}

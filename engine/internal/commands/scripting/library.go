@@ -205,9 +205,10 @@ func (l *libraries) save(w *codec.Writer) {
 
 func (l *libraries) load(r *codec.Reader, limit int64) {
 	l.vm.Restore(r, limit)
-	for range r.Count() {
+	const definitionBytes = 128
+	for range r.Items(definitionBytes) {
 		lib := &library{name: r.String(), code: r.String()}
-		for range r.Count() {
+		for range r.Items(definitionBytes) {
 			lib.functions = append(lib.functions, &function{
 				name: r.String(), description: resp.BulkOrNil(r.String(), r.Bool()),
 				flags: flags(r.Below(1 << len(flagNames))), library: lib,

@@ -19,6 +19,7 @@ type log struct {
 	entries []entry // oldest first
 	nextID  int64
 	bytes   int64
+	limit   int64 // on bytes
 }
 
 func (e *entry) bytes() int64 { return 128 + call.Size(e.args) + int64(len(e.name)) }
@@ -29,7 +30,7 @@ func (l *log) push(e entry) {
 }
 
 func newLog(s *call.Server) call.State {
-	l := &log{}
+	l := &log{limit: s.SideLimit()}
 	s.Hooks.Slow = l.add
 	return l
 }
@@ -39,7 +40,7 @@ func (l *log) add(c *call.Call, microseconds int64) {
 	client := c.Server.Running() // for a script's command, the script's caller
 	l.push(entry{l.nextID, c.Now() / 1000, microseconds, shorten(c.Shown(), config), client.Addr, client.Name})
 	l.nextID++
-	for int64(len(l.entries)) > config.SlowlogMaxLen || l.bytes > c.Server.SideLimit() {
+	for int64(len(l.entries)) > config.SlowlogMaxLen || l.bytes > l.limit {
 		l.bytes -= l.entries[0].bytes()
 		l.entries[0], l.entries = entry{}, l.entries[1:]
 	}
@@ -106,7 +107,7 @@ func (l *log) Save(w *codec.Writer) {
 
 func (l *log) Load(r *codec.Reader) {
 	l.nextID = r.Int()
-	for n := r.Count(); n > 0 && r.Err() == nil; n-- {
+	for n := r.Count(); n > 0 && r.Require(l.bytes <= l.limit, "the slow log is past its memory limit"); n-- {
 		var e entry
 		r.Ints(&e.id, &e.second, &e.microseconds)
 		e.args, e.addr, e.name = r.Strings(), r.String(), r.String()

@@ -64,7 +64,7 @@ func writeAt(c *call.Call, offset int64, part string) resp.Reply {
 	if offset > c.Server.Config.ProtoMaxBulkLen-int64(len(part)) {
 		return resp.Fail("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	}
-	bytes, err := c.DB.Edit(key, offset+int64(len(part)))
+	bytes, err := c.DB.Edit(key, offset, offset+int64(len(part)))
 	if err != nil {
 		return resp.Error(err)
 	}

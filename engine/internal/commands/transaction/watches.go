@@ -128,7 +128,7 @@ func (w *watches) Save(out *codec.Writer) {
 }
 
 func (w *watches) Load(r *codec.Reader) {
-	for r.More() {
+	for w.names.Loading(w.server, r) {
 		if client, db, name := w.server.LoadClientID(r), r.Below(keyspace.Databases), r.String(); client != nil {
 			w.add(client, db, name)
 		}

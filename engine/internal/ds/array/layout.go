@@ -115,11 +115,12 @@ func (s *slice) cover(place, sliceSize uint64) {
 	}
 }
 
-// slice returns the slice of an index, made empty if it is new.
+// slice returns the slice of an index to edit, made empty if it is new.
 func (l *layout) slice(index uint64) *slice {
 	id := key(index / l.sliceSize)
 	s, ok := l.slices.Get(id)
 	if ok {
+		l.slices.Change(id)
 		return s
 	}
 	if !l.hasBlock(id) {

@@ -19,15 +19,16 @@ func (a *Array) Save(w *codec.Writer) {
 	w.Uint(a.Next)
 	w.Uint(a.layout.sliceSize)
 	w.Count(a.Len())
-	var free key
-	var last string
-	a.elements.Each(func(k key, value string) {
-		w.Uint(uint64(k - free))
+	lowest, _, _ := a.elements.First()
+	a.elements.Save(w, func(before key, last string, k key, value string) {
+		if k != lowest {
+			k -= before + 1
+		}
+		w.Uint(uint64(k))
 		w.Delta(&last, value)
-		free = k + 1
 	})
 	w.Uint(a.layout.blockSlots)
-	a.layout.slices.Each(func(_ key, s *slice) {
+	a.layout.slices.Save(w, func(_ key, _ *slice, _ key, s *slice) {
 		w.Bool(s.dense)
 		w.Uint(s.size)
 		w.Uint(s.offset)
@@ -40,7 +41,7 @@ func Load(r *codec.Reader) ds.Value {
 	size := a.layout.sliceSize
 	r.Require(minSliceSize <= size && size <= maxSliceSize && size == powerOfTwo(size), "an array's slices have an impossible size")
 	var value string
-	for n := r.Count(); n > 0 && r.Err() == nil; n-- {
+	for n := r.Count(); n > 0 && r.Holds(a.Bytes()); n-- {
 		free := a.Span()
 		index := free + r.Uint()
 		r.Require(free <= index && index <= MaxIndex, "an array index is out of range")

@@ -50,6 +50,7 @@ func (q *Queue) Set(name string, at int64) {
 	position, added := q.names.Insert(name)
 	entry := q.names.At(position)
 	entry.Key = name
+	q.names.Saved.Change(position)
 	if added {
 		entry.Value = int64(len(q.heap))
 		q.heap = append(q.heap, timer{})
@@ -84,14 +85,19 @@ func (q *Queue) Clone() Queue {
 // Save writes the queue, positions included.
 func (q *Queue) Save(w *codec.Writer) {
 	w.Count(q.Len())
-	var lastName string
-	var lastAt int64
-	for position := range q.Len() {
-		name, at := q.At(position)
-		w.Delta(&lastName, name)
-		w.Int(at - lastAt)
-		lastAt = at
-	}
+	w.Runs(&q.names.Saved, q.Len(), func(from, to int) {
+		var lastName string
+		var lastAt int64
+		if from > 0 {
+			_, lastAt = q.At(from - 1)
+		}
+		for position := from; position < to; position++ {
+			name, at := q.At(position)
+			w.Delta(&lastName, name)
+			w.Int(at - lastAt)
+			lastAt = at
+		}
+	})
 }
 
 // Load reads what Save wrote, and hands each deadline to set, in order.

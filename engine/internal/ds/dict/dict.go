@@ -13,6 +13,8 @@ package dict
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
 // Entry is a key and its value. A pointer to one is good until the next Insert or Delete.
@@ -39,6 +41,9 @@ type Dict[V any] struct {
 	buckets []link
 	shift   uint8 // hash >> shift is the bucket
 	count   int
+
+	// Saved serves an owner that saves the entries by position. It reports the values that it changes.
+	Saved codec.Runs
 }
 
 // Len counts the entries.
@@ -106,6 +111,8 @@ func (d *Dict[V]) Delete(key string) bool {
 
 // DeleteAt removes the entry at a position, and moves the last entry there.
 func (d *Dict[V]) DeleteAt(position int) {
+	d.Saved.Change(position)
+	d.Saved.Change(d.count - 1)
 	gap, last := d.At(position), d.At(d.count-1)
 	*d.linkTo(position) = gap.next
 	if gap != last {
@@ -134,7 +141,7 @@ func (d *Dict[V]) Reserve(n int) {
 // Clone returns a copy whose values are copied by assignment.
 func (d *Dict[V]) Clone() Dict[V] {
 	clone := *d
-	clone.buckets = slices.Clone(d.buckets)
+	clone.buckets, clone.Saved = slices.Clone(d.buckets), nil
 	clone.pages = make([][]Entry[V], len(d.pages))
 	for i, page := range d.pages {
 		clone.pages[i] = slices.Clone(page)

@@ -195,6 +195,7 @@ func (h *Hash) put(field, value string) (added bool) {
 		position, added = h.large.Insert(field)
 		entry := h.large.At(position)
 		old, entry.Key, entry.Value = entry.Value, field, value
+		h.large.Saved.Change(position)
 	} else if position := h.find(field); position >= 0 {
 		old, h.small[position] = h.small[position].value, pair{field, value}
 	} else {

@@ -24,12 +24,18 @@ func (h *Hash) Clone() ds.Value {
 func (h *Hash) Save(w *codec.Writer) {
 	w.Bool(h.large != nil)
 	w.Count(h.Len())
-	var last pair
-	for position := range h.Len() {
-		field, value := h.At(position)
-		w.Delta(&last.field, field)
-		w.Delta(&last.value, value)
+	var saved *codec.Runs
+	if h.large != nil {
+		saved = &h.large.Saved
 	}
+	w.Runs(saved, h.Len(), func(from, to int) {
+		var last pair
+		for position := from; position < to; position++ {
+			field, value := h.At(position)
+			w.Delta(&last.field, field)
+			w.Delta(&last.value, value)
+		}
+	})
 	w.Bool(h.deadlines != nil)
 	if h.deadlines != nil {
 		h.deadlines.Save(w)
@@ -42,7 +48,7 @@ func Load(r *codec.Reader) ds.Value {
 	h, isLarge := new(Hash), r.Bool()
 	h.enlarge()
 	var last pair
-	for n := r.Count(); n > 0 && r.Err() == nil; n-- {
+	for n := r.Count(); n > 0 && r.Holds(h.loadedBytes(isLarge)); n-- {
 		r.Require(h.put(r.Delta(&last.field), r.Delta(&last.value)), "a field comes twice")
 	}
 	if r.Bool() {
@@ -50,6 +56,7 @@ func Load(r *codec.Reader) ds.Value {
 		deadline.Load(r, func(field string, at int64) {
 			r.Require(h.find(field) >= 0, "a deadline has no field")
 			h.putDeadline(field, at)
+			r.Holds(h.loadedBytes(isLarge))
 		})
 	}
 	if !isLarge {
@@ -57,6 +64,14 @@ func Load(r *codec.Reader) ds.Value {
 		r.Require(h.isInOrder(), "fields are out of order")
 	}
 	return h
+}
+
+// loadedBytes is what Bytes will be once Load is done with its dict.
+func (h *Hash) loadedBytes(isLarge bool) int64 {
+	if isLarge {
+		return h.Bytes()
+	}
+	return h.Bytes() - int64(h.Len()+2)*(largeBytes-smallBytes)
 }
 
 func (h *Hash) shrink() {

@@ -9,7 +9,6 @@ package list
 import (
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 )
 
@@ -157,47 +156,4 @@ func (l *List) Remove(s string, back bool, limit int64, limits *ds.Limits) (remo
 		l.shrink(limits)
 	}
 	return removed
-}
-
-// Clone returns an independent copy.
-func (l *List) Clone() ds.Value {
-	clone := *l
-	clone.items.resize(len(l.items.slots))
-	clone.nodes.resize(len(l.nodes.slots))
-	return &clone
-}
-
-// Save writes the elements node by node.
-func (l *List) Save(w *codec.Writer) {
-	w.Bool(l.quick)
-	w.Int(int64(l.fill))
-	w.Count(l.nodes.size)
-	index, previous := 0, ""
-	for at := range l.nodes.size {
-		count, plain := l.Node(at)
-		w.Bool(plain)
-		w.Count(count)
-		for end := index + count; index < end; index++ {
-			w.Delta(&previous, l.At(index))
-		}
-	}
-}
-
-// Load reads what Save wrote.
-func Load(r *codec.Reader) ds.Value {
-	l := &List{quick: r.Bool(), fill: fillOf(r.Int())}
-	previous := ""
-	for range r.Count() {
-		plain := r.Bool()
-		elements := make([]string, r.Count())
-		valid := len(elements) == 1 || len(elements) > 1 && !plain
-		if !r.Require(valid && (l.quick || l.Len() == 0 && !plain), "a list's nodes are not valid") {
-			break
-		}
-		for i := range elements {
-			elements[i] = r.Delta(&previous)
-		}
-		l.AppendNode(elements, plain)
-	}
-	return l
 }

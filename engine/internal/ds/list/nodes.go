@@ -4,13 +4,24 @@ package list
 // list-max-listpack-size: a push opens a new node beside a full one, an insert
 // splits it and then joins small neighbours, and deleting never joins any.
 
-import "github.com/kvplay/kvplay/engine/internal/ds"
+import (
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+)
 
 // node stands for a run of elements.
 type node struct {
 	count int
 	bytes int  // of its elements, packed
 	plain bool // one element too large to share a node
+	saved codec.Run
+}
+
+// grow follows every change to a node's elements.
+func (n *node) grow(count, bytes int) {
+	n.count += count
+	n.bytes += bytes
+	n.saved.Change()
 }
 
 // fill is list-max-listpack-size: a count of elements, or from -1 to -5 a size of 4 to 64 KB.
@@ -109,7 +120,10 @@ func (l *List) locate(index int) (at, first int) {
 	return at, first
 }
 
-func (l *List) isLarge(s string) bool { return l.quick && len(s) > l.fill.maxBytes() }
+// alone returns a node for one element.
+func (l *List) alone(s string, packed int) node {
+	return node{count: 1, bytes: packed, plain: l.quick && len(s) > l.fill.maxBytes()}
+}
 
 // offer counts an element into a node, if there is such a node and it has room.
 func (l *List) offer(at int, s string, packed int) bool {
@@ -121,16 +135,14 @@ func (l *List) offer(at int, s string, packed int) bool {
 	if l.quick && (n.plain || !l.fill.holds(n.count+1, n.bytes+len(s)+estimatedHeader)) {
 		return false
 	}
-	n.count++
-	n.bytes += packed
+	n.grow(1, packed)
 	return true
 }
 
 // deduct counts an element out of a node, and reports whether that is now empty.
 func (l *List) deduct(at int, s string) bool {
 	n, packed := l.nodes.at(at), ds.PackedSize(s)
-	n.count--
-	n.bytes -= packed
+	n.grow(-1, -packed)
 	l.bytes -= int64(packed)
 	return n.count == 0
 }
@@ -143,7 +155,7 @@ func (l *List) pushNode(back bool, s string, packed int) {
 	if back {
 		at++
 	}
-	l.nodes.insert(at, node{1, packed, l.isLarge(s)})
+	l.nodes.insert(at, l.alone(s, packed))
 }
 
 // insertNode accounts for the new element at index, whose pivot is in a node that starts at first.
@@ -152,7 +164,7 @@ func (l *List) insertNode(at, first, index int, after bool, packed int) {
 	if l.offer(at, s, packed) {
 		return
 	}
-	alone := node{1, packed, l.isLarge(s)}
+	alone := l.alone(s, packed)
 	switch before := index - first; {
 	case before == 0:
 		if !l.offer(at-1, s, packed) {
@@ -182,8 +194,8 @@ func (l *List) insertNode(at, first, index int, after bool, packed int) {
 func (l *List) replaceNode(index, growth int) {
 	at, first := l.locate(index)
 	n, s := l.nodes.at(at), l.At(index)
-	n.bytes += growth
-	switch alone := (node{1, ds.PackedSize(s), l.isLarge(s)}); {
+	n.grow(0, growth)
+	switch alone := l.alone(s, ds.PackedSize(s)); {
 	case n.plain && !alone.plain:
 		if n.plain = false; l.offer(at+1, s, alone.bytes) {
 			l.nodes.remove(at, 1)
@@ -209,9 +221,7 @@ func (l *List) split(at, first, index int) {
 	for i := first; i < index; i++ {
 		front.bytes += ds.PackedSize(l.At(i))
 	}
-	n := l.nodes.at(at)
-	n.count -= front.count
-	n.bytes -= front.bytes
+	l.nodes.at(at).grow(-front.count, -front.bytes)
 	l.nodes.insert(at, front)
 }
 
@@ -242,7 +252,6 @@ func (l *List) joinIfSmall(at int) bool {
 // join makes one node of a node and the next.
 func (l *List) join(at int) {
 	a, b := l.nodes.at(at), l.nodes.at(at+1)
-	a.count += b.count
-	a.bytes += b.bytes
+	a.grow(b.count, b.bytes)
 	l.nodes.remove(at+1, 1)
 }

@@ -5,7 +5,11 @@
 // shifts one chunk, and the short list of chunks when one is split or emptied.
 package ordered
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
+)
 
 const chunkSize = 128
 
@@ -19,6 +23,7 @@ type Key[K any] interface {
 type Map[K Key[K], V any] struct {
 	chunks [][]entry[K, V] // none is empty
 	count  int
+	saved  codec.Runs // one for each of the first chunks
 }
 
 type entry[K, V any] struct {
@@ -40,6 +45,7 @@ func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 // Set stores a value, and returns the one that it replaces.
 func (m *Map[K, V]) Set(key K, value V) (old V, replaced bool) {
 	c, i, found := m.seek(key)
+	m.change(c)
 	if found {
 		old, m.chunks[c][i].value = m.chunks[c][i].value, value
 		return old, true
@@ -47,10 +53,14 @@ func (m *Map[K, V]) Set(key K, value V) (old V, replaced bool) {
 	switch last := len(m.chunks) - 1; {
 	case c > last && last >= 0 && len(m.chunks[last]) < chunkSize:
 		c, i = last, len(m.chunks[last])
+		m.change(c)
 	case c > last:
 		m.chunks = append(m.chunks, nil)
 	case len(m.chunks[c]) == chunkSize:
 		const half = chunkSize / 2
+		if c < len(m.saved) {
+			m.saved = slices.Insert(m.saved, c, codec.Run{})
+		}
 		m.chunks = slices.Insert(m.chunks, c+1, slices.Clone(m.chunks[c][half:]))
 		if m.chunks[c] = slices.Delete(m.chunks[c], half, chunkSize); i > half {
 			c, i = c+1, i-half
@@ -70,6 +80,9 @@ func (m *Map[K, V]) Delete(key K) (old V, found bool) {
 	old = m.chunks[c][i].value
 	m.chunks[c] = slices.Delete(m.chunks[c], i, i+1)
 	m.count--
+	if m.change(c); len(m.chunks[c]) == 0 && c < len(m.saved) {
+		m.saved = slices.Delete(m.saved, c, c+1)
+	}
 	switch chunk := m.chunks[c]; {
 	case len(chunk) == 0 && c == 0: // queues drain from the front, which then shifts nothing
 		m.chunks[0], m.chunks = nil, m.chunks[1:]
@@ -79,6 +92,38 @@ func (m *Map[K, V]) Delete(key K) (old V, found bool) {
 		m.chunks[c] = slices.Clone(chunk)
 	}
 	return old, true
+}
+
+// Change says that what a key's value points to has changed.
+func (m *Map[K, V]) Change(key K) {
+	if m.saved != nil {
+		c, _, _ := m.seek(key)
+		m.change(c)
+	}
+}
+
+// change takes in the next chunk, whose first entry may be written as its difference from this one's last.
+func (m *Map[K, V]) change(c int) {
+	for i := c; i < min(c+2, len(m.saved)); i++ {
+		m.saved[i].Change()
+	}
+}
+
+// Save writes the entries in order through save, which is also given the entry before, or zeros.
+func (m *Map[K, V]) Save(w *codec.Writer, save func(lastKey K, last V, key K, value V)) {
+	var last entry[K, V]
+	for c, chunk := range m.chunks {
+		if c == len(m.saved) {
+			m.saved = append(m.saved, codec.Run{})
+		}
+		w.Run(&m.saved[c], func() {
+			for _, e := range chunk {
+				save(last.key, last.value, e.key, e.value)
+				last = e
+			}
+		})
+		last = chunk[len(chunk)-1]
+	}
 }
 
 // First returns the entry with the lowest key.

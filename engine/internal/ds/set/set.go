@@ -83,9 +83,11 @@ func (s *Set) Len() int {
 }
 
 // Bytes estimates memory.
-func (s *Set) Bytes() int64 {
+func (s *Set) Bytes() int64 { return s.bytesAs(s.form) }
+
+func (s *Set) bytesAs(form Form) int64 {
 	fixed, perMember := [...]int64{32, 32, 96}, [...]int64{max(int64(s.width), 6), 12, 28}
-	return fixed[s.form] + s.bytes + perMember[s.form]*int64(s.Len())
+	return fixed[form] + s.bytes + perMember[form]*int64(s.Len())
 }
 
 // At returns a member by position, from 0 to Len-1. For a hashtable, that is not the order of Each.

@@ -19,10 +19,16 @@ func (s *Set) Save(w *codec.Writer) {
 	w.Count(int(s.form))
 	w.Count(bits.TrailingZeros8(s.width))
 	w.Count(s.Len())
-	previous := ""
-	for position := range s.Len() {
-		w.Delta(&previous, s.At(position))
+	var saved *codec.Runs
+	if s.form == Hashtable {
+		saved = &s.table.Saved
 	}
+	w.Runs(saved, s.Len(), func(from, to int) {
+		previous := ""
+		for position := from; position < to; position++ {
+			w.Delta(&previous, s.At(position))
+		}
+	})
 }
 
 // Load reads what Save wrote.
@@ -35,7 +41,7 @@ func Load(r *codec.Reader) ds.Value {
 	previous := ""
 	for range r.Count() {
 		ok := s.put(r.Delta(&previous))
-		if !r.Require(ok && (form != Intset || s.At(s.Len()-1) == previous), "a set's members are not valid") {
+		if !r.Require(ok && (form != Intset || s.At(s.Len()-1) == previous), "a set's members are not valid") || !r.Holds(s.bytesAs(form)) {
 			break
 		}
 	}

@@ -18,6 +18,7 @@ type Group struct {
 
 	stream    *Stream
 	consumers ordered.Map[name, *Consumer]
+	numbered  []*Consumer // as a snapshot lists them; a new one renumbers no other
 	pending   ordered.Map[ID, *Pending]
 	byAge     ordered.Map[ID, *Pending] // by Pending.place
 	turns     uint64
@@ -31,6 +32,7 @@ type Consumer struct {
 	Active int64 // its last success, or -1
 
 	pending ordered.Map[ID, *Pending]
+	number  int // in Group.numbered, from 1
 }
 
 // Pending is an entry that was delivered and not yet acknowledged. Only Assign may change it.
@@ -101,7 +103,8 @@ func (g *Group) EachConsumer(visit func(*Consumer)) {
 
 // AddConsumer makes a consumer, whose name must be free.
 func (g *Group) AddConsumer(consumer string, now int64) *Consumer {
-	c := &Consumer{Name: strings.Clone(consumer), Seen: now, Active: -1}
+	c := &Consumer{Name: strings.Clone(consumer), Seen: now, Active: -1, number: len(g.numbered) + 1}
+	g.numbered = append(g.numbered, c)
 	g.consumers.Set(name(c.Name), c)
 	g.stream.bytes += consumerBytes + int64(len(consumer))
 	return c
@@ -112,6 +115,11 @@ func (g *Group) DeleteConsumer(c *Consumer) {
 	for id, _, ok := c.pending.First(); ok; id, _, ok = c.pending.First() {
 		g.Ack(id)
 	}
+	last := len(g.numbered) - 1
+	moved := g.numbered[last]
+	moved.number, g.numbered[c.number-1] = c.number, moved
+	moved.pending.Each(func(_ ID, p *Pending) { g.byAge.Change(p.place()) })
+	g.numbered[last], g.numbered = nil, g.numbered[:last]
 	g.consumers.Delete(name(c.Name))
 	g.stream.bytes -= consumerBytes + int64(len(c.Name))
 }

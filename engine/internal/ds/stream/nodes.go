@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 )
 
@@ -14,6 +15,9 @@ type node struct {
 	live, dead int64
 	packed     int64    // its size, but for those two counts
 	fields     []string // of its first entry; later entries with the same ones leave them out
+
+	saved      codec.Run
+	savedAfter ID // the last of the node before, which its own IDs were written from
 }
 
 // pack puts an entry in the newest node, or in a new one if that is full.
@@ -40,6 +44,7 @@ func (s *Stream) pack(id ID, pairs []string, limits *ds.Limits) {
 	n.packed += packedInts(parts)
 	n.last = id
 	n.live++
+	n.saved.Change()
 }
 
 func newNode(pairs []string) *node {
@@ -122,6 +127,7 @@ func sharedBytes(a, b ID) int {
 func (s *Stream) SetLastID(id ID) {
 	s.LastID = id
 	for start, n, ok := s.nodes.Last(); ok && id.Before(n.last); start, n, ok = s.nodes.Last() {
+		n.saved.Change()
 		if n.last = id; id.Before(start) {
 			s.dropNode(start)
 		}

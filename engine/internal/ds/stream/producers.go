@@ -83,6 +83,7 @@ func (p *Producers) Forget(now int64) bool {
 
 func (p *Producers) put(from string, m message, id ID) *producer {
 	position, added := p.byName.Insert(from)
+	p.byName.Saved.Change(position)
 	entry := p.byName.At(position)
 	if added {
 		entry.Key, entry.Value = strings.Clone(from), new(producer)
@@ -99,7 +100,8 @@ func (p *Producers) put(from string, m message, id ID) *producer {
 }
 
 func (p *Producers) dropOldest(from string) {
-	entry := p.byName.Get(from)
+	entry, position := p.byName.Locate(from)
+	p.byName.Saved.Change(position)
 	sender := entry.Value
 	sender.ids.Delete(sender.queue[0].name)
 	p.messages--

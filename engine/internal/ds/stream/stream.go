@@ -119,6 +119,7 @@ func (s *Stream) remove(id ID, from *node) {
 	s.bytes -= entryBytes + sizeOf(pairs)
 	from.live--
 	from.dead++
+	from.saved.Change()
 }
 
 func sizeOf(list []string) int64 { return textOf(list) + int64(len(list))*stringBytes }

@@ -6,10 +6,8 @@
 package zset
 
 import (
-	"math"
 	"strings"
 
-	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 )
@@ -132,7 +130,7 @@ func (z *ZSet) Settle(limits *ds.Limits) {
 			return
 		}
 	}
-	z.skiplist = false
+	z.skiplist, z.members.Saved = false, nil
 	for at := range z.nodes {
 		z.nodes[at].score = z.stored(z.nodes[at].score)
 	}
@@ -158,6 +156,7 @@ func (z *ZSet) Set(member string, score float64, limits *ds.Limits) (added bool)
 		z.skiplist = z.skiplist || int64(len(member)) > limits.ZSetMaxListpackValue
 	} else {
 		z.root = z.detach(z.root, at)
+		z.members.Saved.Change(position)
 	}
 	z.nodes[at].score = z.stored(score)
 	z.root = z.attach(z.root, at)
@@ -183,38 +182,4 @@ func (z *ZSet) Remove(member string) bool {
 		z.nodes = append([]node(nil), z.nodes...)
 	}
 	return true
-}
-
-// Clone returns an independent copy.
-func (z *ZSet) Clone() ds.Value {
-	clone := *z
-	clone.members, clone.nodes = z.members.Clone(), append([]node(nil), z.nodes...)
-	return &clone
-}
-
-// Save writes the entries in order.
-func (z *ZSet) Save(w *codec.Writer) {
-	w.Bool(z.skiplist)
-	w.Count(z.Len())
-	c, previous := z.Seek(0, false), ""
-	for range z.Len() {
-		e := c.Next()
-		w.Delta(&previous, e.Member)
-		w.Float(e.Score)
-	}
-}
-
-var unlimited = ds.Limits{ZSetMaxListpackEntries: math.MaxInt64, ZSetMaxListpackValue: math.MaxInt64}
-
-// Load reads what Save wrote.
-func Load(r *codec.Reader) ds.Value {
-	z, previous := New(), ""
-	z.skiplist = r.Bool()
-	for range r.Count() {
-		member, score := r.Delta(&previous), r.Float()
-		if !r.Require(!math.IsNaN(score) && z.Set(member, score, &unlimited), "a sorted set's members are not valid") {
-			break
-		}
-	}
-	return z
 }

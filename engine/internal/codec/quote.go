@@ -1,0 +1,108 @@
+package codec
+
+// An archive is a snapshot and the patches after it: records that are only ever
+// added to. A large value is written in runs of elements, and remembers where in
+// the archive each run last went. A patch writes the runs that have changed since,
+// and quotes the rest. With its quotes filled in, a value reads like any other.
+
+// Run is where an archive holds some elements. The zero Run is not held.
+type Run struct {
+	record, at, size uint32
+}
+
+// Change says that the elements no longer encode as they did.
+func (r *Run) Change() { r.size = 0 }
+
+// A quote stands for a Run, at an offset in the bytes being written.
+type quote struct {
+	before int
+	Run
+}
+
+// ForArchive returns the Writer of an archive's next record. The first quotes nothing.
+func ForArchive(records int) Writer { return Writer{record: uint32(records) + 1} }
+
+// Run writes what save writes, or in a patch, quotes it if it has not changed.
+func (w *Writer) Run(run *Run, save func()) {
+	start := len(w.buf)
+	if w.record <= 1 || run.size == 0 {
+		if save(); w.record > 0 {
+			*run = Run{w.record - 1, uint32(start), uint32(len(w.buf) - start)}
+		}
+		return
+	}
+	if n := len(w.quotes); n > 0 {
+		if last := &w.quotes[n-1]; last.before == start && last.record == run.record && last.at+last.size == run.at {
+			last.size += run.size
+			return
+		}
+	}
+	w.quotes = append(w.quotes, quote{start, *run})
+}
+
+// RunLength is how many positions each of Runs covers.
+const RunLength = 64
+
+// Runs serves elements that are kept by position. Only full runs are held, so adding at the end changes none.
+type Runs []Run
+
+// Change says that the element at a position is changed or gone. It is on the path of commands.
+func (runs Runs) Change(position int) {
+	if runs != nil {
+		runs.change(position)
+	}
+}
+
+//go:noinline
+func (runs Runs) change(position int) {
+	// The next element may be written as its difference from this one.
+	for i := position / RunLength; i <= (position+1)/RunLength && i < len(runs); i++ {
+		runs[i].Change()
+	}
+}
+
+// Runs writes count elements through save. With nil runs, it writes them all.
+func (w *Writer) Runs(runs *Runs, count int, save func(from, to int)) {
+	from := 0
+	for i := 0; w.record > 0 && runs != nil && i < count/RunLength; i++ {
+		if i == len(*runs) {
+			*runs = append(*runs, Run{})
+		}
+		w.Run(&(*runs)[i], func() { save(from, from+RunLength) })
+		from += RunLength
+	}
+	save(from, count)
+}
+
+// Quoting writes one string: the bytes that save writes, and then its quotes. A patch has no Run outside it.
+func (w *Writer) Quoting(save func(*Writer)) {
+	w.sized(func(*Writer) {
+		at := len(w.buf) + paddedLength
+		w.sized(save)
+		for _, q := range w.quotes {
+			w.Count(q.before - at)
+			w.Count(int(q.record))
+			w.Count(int(q.at))
+			w.Count(int(q.size))
+			at = q.before
+		}
+		w.quotes = w.quotes[:0]
+	})
+}
+
+// Unquote reads the rest of r, which is a string that Quoting wrote, and returns it with the quotes filled in.
+func (r *Reader) Unquote(archive [][]byte) []byte {
+	written := r.View()
+	if !r.More() {
+		return written
+	}
+	var whole []byte
+	for r.More() {
+		n, record := r.Below(len(written)+1), archive[r.Below(len(archive))]
+		record = record[r.Below(len(record)+1):]
+		if quoted := record[:r.Below(len(record)+1)]; r.Spend(int64(len(quoted))) {
+			whole, written = append(append(whole, written[:n]...), quoted...), written[n:]
+		}
+	}
+	return append(whole, written...)
+}

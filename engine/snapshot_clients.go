@@ -1,0 +1,116 @@
+package engine
+
+// The section of a snapshot that holds the connections, and what each is waiting for.
+
+import (
+	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/internal/commands"
+	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+const (
+	clientBytes     = 320 // about what a connection takes, or its wait
+	waitBytes       = 128 // and each key that it waits for
+	maxTimeoutElems = 2
+)
+
+func (e *Engine) saveClients(w *codec.Writer) {
+	w.Count(len(e.server.Clients))
+	for _, client := range e.server.Clients {
+		client.Save(w)
+	}
+	w.Count(len(e.held))
+	for _, client := range e.held {
+		w.Int(client.ID)
+	}
+	w.Count(len(e.waiting.clients))
+	for _, client := range e.waiting.inOrder() {
+		wait := client.Blocked
+		w.Int(client.ID)
+		w.Strings(wait.Retry)
+		w.Strings(wait.Keys)
+		w.Count(int(wait.Type))
+		w.Bool(wait.AnyType)
+		w.Int(wait.Deadline)
+		w.Int(wait.RetryAt)
+		saveTimeout(w, wait.Timeout)
+	}
+}
+
+func (e *Engine) loadClients(r *codec.Reader) {
+	s := &e.server
+	var lastID int64
+	for n := r.Items(clientBytes); n > 0 && r.Err() == nil; n-- {
+		client := call.LoadClient(r, &s.Table)
+		r.Require(lastID < client.ID && client.ID <= e.lastID, "connections are out of order")
+		s.Clients, lastID = append(s.Clients, client), client.ID
+		if client.Multi != nil {
+			e.requireRunnable(r, client.Multi.Queue...)
+			s.Queued += client.Multi.Bytes
+		}
+		e.requireRunnable(r, client.Pending...)
+		if !commands.Full && client.Is(call.Tracking) {
+			r.Abort(ErrNeedsFull)
+		}
+	}
+	for range r.Count() {
+		if client := s.LoadClientID(r); client != nil {
+			e.hold(client)
+		}
+	}
+	for range r.Count() {
+		client, args := s.LoadClientID(r), r.Strings()
+		wait := &call.Wait{Keys: r.Strings(), Type: ds.Type(r.Below(int(ds.TypeCount))), AnyType: r.Bool(), Deadline: r.Int()}
+		wait.RetryAt, wait.Timeout = r.Int(), loadTimeout(r)
+		if !r.Require(len(args) > 0, "a blocked command is empty") || !r.Spend(clientBytes+waitBytes*int64(len(wait.Keys))) {
+			return
+		}
+		e.requireRunnable(r, args)
+		entry, err := s.Table.Resolve(args)
+		if r.Require(err == nil && !entry.Has(call.Yields) && (len(wait.Keys) == 0 || entry.Has(call.Blocking)), "a blocked command is not valid") {
+			e.waiting.add(client, wait, args)
+		}
+	}
+}
+
+// requireRunnable refuses a snapshot in which commands wait that this build leaves out.
+func (e *Engine) requireRunnable(r *codec.Reader, commands ...[]string) {
+	for _, args := range commands {
+		if e.NeedsFull(args...) {
+			r.Abort(ErrNeedsFull)
+		}
+	}
+}
+
+// saveTimeout writes the answer of a wait that times out: nil, a status, an integer or a list of integers.
+func saveTimeout(w *codec.Writer, reply resp.Reply) {
+	w.Count(int(reply.Kind()))
+	w.String(reply.Text())
+	w.Int(reply.Int())
+	w.Count(len(reply.Elems()))
+	for _, elem := range reply.Elems() {
+		w.Int(elem.Int())
+	}
+}
+
+func loadTimeout(r *codec.Reader) resp.Reply {
+	kind, text, n := resp.Kind(r.Uint()), r.String(), r.Int()
+	elems := make([]resp.Reply, r.Below(maxTimeoutElems+1))
+	for i := range elems {
+		elems[i] = resp.Int(r.Int())
+	}
+	switch kind {
+	case resp.KindSimple:
+		return resp.Simple(text)
+	case resp.KindInt:
+		return resp.Int(n)
+	case resp.KindArray:
+		return resp.Array(elems...)
+	case resp.KindNil:
+		return resp.Nil
+	default:
+		return resp.NilArray
+	}
+}
