@@ -29,6 +29,7 @@ const (
 	opGlobalSet    opcode = 0x24
 	opFirstAccess  opcode = 0x28
 	opI64Load      opcode = 0x29
+	opFirstStore   opcode = 0x36
 	opI64Store     opcode = 0x37
 	opLastAccess   opcode = 0x3e
 	opMemorySize   opcode = 0x3f
@@ -38,7 +39,12 @@ const (
 	opF32Const     opcode = 0x43
 	opF64Const     opcode = 0x44
 	opI32Eqz       opcode = 0x45
+	opI64Eqz       opcode = 0x50
+	opI32Add       opcode = 0x6a
 	opI32Sub       opcode = 0x6b
+	opI64Add       opcode = 0x7c
+	opI32Wrap      opcode = 0xa7
+	opI64Extend    opcode = 0xad
 	opLastPlain    opcode = 0xc4
 	opPrefix       opcode = 0xfc
 )

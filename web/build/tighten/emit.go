@@ -72,7 +72,7 @@ func (l *loop) after(i int) any {
 func (l *loop) targets() map[member]bool {
 	targets := map[member]bool{}
 	for _, door := range l.doors {
-		targets[l.members[0]], targets[l.memberFor(door)] = true, true
+		targets[l.memberFor(door)] = true
 	}
 	for i, m := range l.members {
 		from := []*piece{m.piece}
@@ -147,7 +147,7 @@ func (e *emitter) piece(p *piece, following any) {
 	}
 	taken, next, swapped := p.exits(following)
 	if swapped {
-		e.negate()
+		e.add(op(opI32Eqz))
 	}
 	if taken != nil {
 		e.add(taken.position...)
@@ -160,16 +160,10 @@ func (e *emitter) piece(p *piece, following any) {
 	}
 }
 
-func (e *emitter) negate() {
-	if last := len(e.code) - 1; e.code[last].op == opI32Eqz {
-		e.code = e.code[:last]
-	} else {
-		e.add(op(opI32Eqz))
-	}
-}
-
 // dispatch sends a position to the member that holds it. Positions that can't occur repeat the entry before, to compress well.
 func (e *emitter) dispatch(l *loop) {
+	e.add(with(opLocalGet, positionLocal))
+	e.open(opIf, nil)
 	entries := slices.Clone(l.doors)
 	slices.SortFunc(entries, func(a, b *piece) int { return a.index - b.index })
 	first := entries[0].first
@@ -180,12 +174,12 @@ func (e *emitter) dispatch(l *loop) {
 			table = append(table, depth)
 		}
 	}
-	head := e.depth(l.members[0])
+	const head = 0 // comes after the if
 	if p := l.head; first < p.first && p.last-first < int64(len(table)) {
 		for position := p.first; position <= p.last; position++ {
 			table[position-first] = head
 		}
 	}
-	e.add(with(opLocalGet, positionLocal), op(opI32Eqz), with(opBrIf, head))
 	e.add(with(opLocalGet, positionLocal), with(opI32Const, first), op(opI32Sub), instruction{op: opBrTable, table: append(table, head)})
+	e.close()
 }

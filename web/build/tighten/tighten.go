@@ -64,6 +64,7 @@ func rewrite(body []byte, names []string) ([]byte, error) {
 	if g := parse(f.code, names); g != nil {
 		f.code = g.emit()
 		f.inlineCopies()
+		f.shorten()
 	}
 	return f.encode(), nil
 }
