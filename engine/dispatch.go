@@ -39,12 +39,12 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	switch {
 	case err != nil:
 		e.answer(client, e.refuse(client, entry, args, err))
-	case e.server.Paused() && (e.server.Pause.All || mayWrite(flagsOf(client, entry), entry, args)):
+	case e.server.Paused() && (e.server.Pause.All || e.flagsOf(client, entry, args)&(call.Write|call.MayWrite) != 0):
 		return false
 	case client.Multi != nil && !entry.Has(call.NotQueued):
 		e.server.Enqueue(client, entry, call.Clone(args))
 		e.answer(client, queued)
-	case flagsOf(client, entry)&call.Yields != 0:
+	case entry.Has(call.Yields) || entry.Has(call.RunsQueue) && client.Multi != nil && client.Multi.Yields:
 		e.startScript(client, entry, args)
 	default:
 		e.run(client, entry, args)
@@ -52,20 +52,16 @@ func (e *Engine) dispatch(client *call.Client, args []string) bool {
 	return true
 }
 
-// flagsOf counts EXEC as all the commands that it will run.
-func flagsOf(client *call.Client, entry *call.Entry) call.Flags {
-	if client.Multi != nil && entry.Name == "exec" {
-		return client.Multi.Flags
+// flagsOf counts a script as what it declares, and EXEC as all the commands that it will run.
+func (e *Engine) flagsOf(client *call.Client, entry *call.Entry, args []string) (flags call.Flags) {
+	if client.Multi == nil || !entry.Has(call.RunsQueue) {
+		return entry.FlagsFor(args)
 	}
-	return entry.Flags
-}
-
-// mayWrite goes by a command's flags, unless it runs a script that has its own.
-func mayWrite(flags call.Flags, entry *call.Entry, args []string) bool {
-	if declarer, ok := entry.State.(call.Declarer); ok && declarer.PromisesNoWrites(entry, args) {
-		return false
+	for _, args := range client.Multi.Queue {
+		entry, _ := e.server.Table.Resolve(args)
+		flags |= entry.FlagsFor(args)
 	}
-	return flags&(call.Write|call.MayWrite) != 0
+	return flags
 }
 
 // admit returns the reason, if any, why a well-formed command may not run now.
@@ -79,19 +75,19 @@ func (e *Engine) admit(client *call.Client, entry *call.Entry, args []string) er
 	}
 	if e.script == nil {
 		s.OverMemory = s.Config.MaxMemory > 0 && s.Hooks.Evict()
-		if s.OverMemory && flagsOf(client, entry)&call.DenyOOM != 0 {
+		if s.OverMemory && e.flagsOf(client, entry, args)&call.DenyOOM != 0 {
 			return call.ErrMaxMemory
 		}
 	}
 	switch {
-	case s.LacksReplicas() && flagsOf(client, entry)&call.Write != 0:
+	case s.LacksReplicas() && e.flagsOf(client, entry, args)&call.Write != 0:
 		return call.ErrNoReplicas
 	case client.Is(call.Subscribed) && client.Protocol == resp.RESP2 && !entry.Has(call.WhileSubscribed):
 		return resp.Fault("ERR Can't execute '" + entry.Name +
 			"': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context")
 	case e.script != nil && !entry.Has(call.AllowBusy):
 		return e.script.busy
-	case client.Is(call.Monitoring) && (entry.Has(call.ReadOnly) || mayWrite(entry.Flags, entry, args)):
+	case client.Is(call.Monitoring) && entry.FlagsFor(args)&(call.ReadOnly|call.Write|call.MayWrite) != 0:
 		return resp.Fault("ERR Replica can't interact with the keyspace")
 	case client.Multi != nil && !entry.Has(call.NotQueued):
 		return s.AdmitToQueue(client, args)
@@ -106,7 +102,7 @@ func (e *Engine) refuse(client *call.Client, entry *call.Entry, args []string, e
 	}
 	if entry != nil {
 		entry.Stats.Rejected++
-		if entry.Name == "exec" {
+		if entry.Has(call.RunsQueue) {
 			entry.State.(call.Releaser).Release(client)
 			if monitor := e.server.Hooks.Monitor; monitor != nil { // it ends the MULTI that MONITOR has shown
 				monitor(&call.Call{Entry: entry, Args: args, DB: &e.server.DBs[client.DB], Client: client, Server: &e.server})
@@ -144,7 +140,7 @@ func (e *Engine) run(client *call.Client, entry *call.Entry, args []string) {
 
 // answer ends a client's command, in silence if CLIENT REPLY says so.
 func (e *Engine) answer(client *call.Client, reply resp.Reply) {
-	if client.Is(call.CachingChosen) && client.Multi == nil && (client.Last == nil || !strings.HasPrefix(client.Last.Name, "client|")) {
+	if client.Is(call.CachingChosen) && client.Multi == nil && (client.Last == nil || client.Last.Parent == nil || !client.Last.Parent.Has(call.KeepsCaching)) {
 		client.Set(call.CachingChosen, false)
 	}
 	if client.Is(call.ReplyOff | call.SkipReply | call.SkipNextReply) {

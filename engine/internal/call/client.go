@@ -80,14 +80,14 @@ func Without(clients []*Client, client *Client) []*Client {
 // Transaction is what MULTI has queued.
 type Transaction struct {
 	Queue  [][]string
-	Flags  Flags // of all the queued commands together
+	Yields bool // one of them runs a script
 	Bytes  int64
 	Failed bool // a command was refused, so EXEC will be
 }
 
 func (t *Transaction) add(entry *Entry, args []string) {
 	t.Queue = append(t.Queue, args)
-	t.Flags |= entry.Flags
+	t.Yields = t.Yields || entry.Has(Yields)
 	t.Bytes += Size(args)
 }
 

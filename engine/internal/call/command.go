@@ -41,10 +41,10 @@ type StatsResetter interface {
 	ResetStats()
 }
 
-// Declarer is a State whose commands run scripts, which can promise not to write.
+// Declarer is a State whose commands run scripts, which can declare flags of their own.
 type Declarer interface {
-	// PromisesNoWrites reports whether the script that args would run is flagged no-writes.
-	PromisesNoWrites(entry *Entry, args []string) bool
+	// Declared returns the command's flags, as changed by the script that args would run.
+	Declared(entry *Entry, args []string) Flags
 }
 
 // Gauger is a State with numbers for INFO and CLIENT LIST.
@@ -109,6 +109,8 @@ const (
 	NotQueued       // it runs at once inside MULTI
 	Yields          // it runs a script, and may call Host.Yield
 	Grows           // not DenyOOM, yet it can add to the data, so the sandbox's limit applies
+	RunsQueue       // it runs what MULTI has queued
+	KeepsCaching    // its subcommands don't use up the choice of CLIENT CACHING
 	Quick           // not Fast, yet not worth a coarse stopwatch
 )
 
@@ -160,6 +162,14 @@ func (e *Entry) GroupName() string {
 		return e.Group
 	}
 	return e.Family.Group
+}
+
+// FlagsFor returns the flags of one call.
+func (e *Entry) FlagsFor(args []string) Flags {
+	if declarer, ok := e.State.(Declarer); ok {
+		return declarer.Declared(e, args)
+	}
+	return e.Flags
 }
 
 // Accepts reports whether the command takes n arguments, counting its name.

@@ -12,6 +12,8 @@ import (
 type Table struct {
 	Entries []*Entry // commands, without their subcommands
 	slots   [1 << slotBits]slot
+	asked   string // the last name, since a console asks about a command before it sends it
+	found   *Entry
 }
 
 // Add binds a family's rows.
@@ -31,8 +33,11 @@ func (t *Table) Add(family *Family, state State) {
 
 // Find returns the command with that name, or nil.
 func (t *Table) Find(name string) *Entry {
-	s, _ := t.slot(name)
-	return s.entry
+	if !word.Same(name, t.asked) {
+		s, _ := t.slot(name)
+		t.asked, t.found = name, s.entry
+	}
+	return t.found
 }
 
 // Accepts reports whether args are a command's name and a number of arguments that it takes.
@@ -153,5 +158,5 @@ func (t *Table) put(entry *Entry) {
 	if len(entry.Name) <= 8 && strings.Trim(entry.Name, "abcdefghijklmnopqrstuvwxyz") == "" {
 		s.whole = len(entry.Name)
 	}
-	t.Entries = append(t.Entries, entry)
+	t.Entries, t.asked, t.found = append(t.Entries, entry), "", nil
 }

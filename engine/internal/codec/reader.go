@@ -141,27 +141,26 @@ func (r *Reader) Strings() []string {
 // Borrow is Strings without copying: it appends to list strings that share the
 // reader's bytes, which must then never change.
 func (r *Reader) Borrow(list []string) []string {
-	n, ok := r.shortCount()
-	if !ok {
-		n = r.Count()
-	}
-	for ; n > 0; n-- {
-		size, ok := r.shortCount()
-		if !ok {
-			size = r.Count()
+	// Nearly every count takes one byte. Reading those in place matters, as every command of a pipeline comes through here.
+	data, at := AsString(r.rest), 0
+	for left := -1; left != 0; {
+		n := 0x80
+		if at < len(data) {
+			n = int(data[at])
 		}
-		list, r.rest = append(list, AsString(r.rest[:size])), r.rest[size:]
+		if at++; n >= 0x80 || n > len(data)-at {
+			r.rest = r.rest[at-1:]
+			n = r.Count()
+			data, at = AsString(r.rest), 0
+		}
+		if left < 0 {
+			left = n
+		} else {
+			list, at, left = append(list, data[at:at+n]), at+n, left-1
+		}
 	}
+	r.rest = r.rest[at:]
 	return list
-}
-
-// shortCount is Count for a number of one byte, as nearly all are. It is inlined, and calls are dear in WASM.
-func (r *Reader) shortCount() (n int, ok bool) {
-	if len(r.rest) == 0 || int(r.rest[0]) >= min(len(r.rest), 0x80) {
-		return 0, false
-	}
-	n, r.rest = int(r.rest[0]), r.rest[1:]
-	return n, true
 }
 
 // AsString returns bytes that will never change as a string, without copying.

@@ -1,9 +1,8 @@
 package keyspace
 
 import (
-	"unsafe"
-
 	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/word"
 )
 
 // Read finds a key for a command that reads it: it counts as a hit or a miss, and as an access.
@@ -49,14 +48,9 @@ type lookup struct {
 	position int
 }
 
-// isFor compares addresses: an equal string elsewhere is simply looked up again.
-func (l *lookup) isFor(key string) bool {
-	return len(key) == len(l.key) && unsafe.StringData(key) == unsafe.StringData(l.key)
-}
-
 // entry finds a key whether or not it is due.
 func (db *DB) entry(key string) *entry {
-	if !db.recent.isFor(key) {
+	if !word.Same(key, db.recent.key) {
 		db.recent.key = key
 		db.recent.entry, db.recent.position = db.keys.Locate(key)
 	}

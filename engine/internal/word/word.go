@@ -2,6 +2,11 @@
 // each turn of a loop, so the loops that every command passes take eight bytes a turn.
 package word
 
+import "unsafe"
+
+// Same reports whether two strings are the very same bytes in memory, without reading them.
+func Same(a, b string) bool { return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b) }
+
 // Each returns a word with every byte set to b.
 func Each(b byte) uint64 { return uint64(b) * 0x0101010101010101 }
 

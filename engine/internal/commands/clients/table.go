@@ -15,7 +15,7 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "HELLO 3",
 	},
 	{
-		Name: "client", Arity: -2, Since: "2.4.0",
+		Name: "client", Arity: -2, Flags: call.KeepsCaching, Since: "2.4.0",
 		Summary: "Looks at and controls connections.",
 		Example: "CLIENT LIST",
 	},

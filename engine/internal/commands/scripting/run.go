@@ -130,19 +130,33 @@ func kill(c *call.Call) resp.Reply {
 	return resp.OK
 }
 
-func (s *state) PromisesNoWrites(entry *call.Entry, args []string) bool {
-	var declared flags
-	switch entry.Name {
+// Declared lets a script's flags decide what it may do under maxmemory or a pause, before it is run or queued.
+func (s *state) Declared(entry *call.Entry, args []string) call.Flags {
+	switch declared := s.flagsOf(entry, args); {
+	case declared&undeclared != 0:
+		return entry.Flags
+	case declared&noWrites != 0:
+		return entry.Flags &^ call.MayWrite
+	case declared&allowOOM != 0:
+		return entry.Flags | call.Write
+	}
+	return entry.Flags | call.Write | call.DenyOOM
+}
+
+func (s *state) flagsOf(entry *call.Entry, args []string) flags {
+	switch strings.TrimSuffix(entry.Name, "_ro") {
 	case "eval":
-		declared, _, _ = readScriptHeader(args[1])
+		if declared, _, err := readScriptHeader(args[1]); err == nil {
+			return declared
+		}
 	case "evalsha":
 		if found := s.cache.find(chars.Lower(args[1])); found != nil {
-			declared = found.flags
+			return found.flags
 		}
 	case "fcall":
 		if found := s.libraries.find(args[1]); found != nil {
-			declared = found.flags
+			return found.flags
 		}
 	}
-	return declared&noWrites != 0
+	return undeclared
 }

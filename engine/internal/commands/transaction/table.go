@@ -13,7 +13,7 @@ var commands = []call.Command{
 		Complexity: "O(1)", Example: "MULTI",
 	},
 	{
-		Name: "exec", Run: exec, Arity: 1, Flags: call.NoScript | call.Loading | call.Stale | call.SkipSlowlog | call.NotQueued, ACL: "transaction", Since: "1.2.0",
+		Name: "exec", Run: exec, Arity: 1, Flags: call.NoScript | call.Loading | call.Stale | call.SkipSlowlog | call.NotQueued | call.RunsQueue, ACL: "transaction", Since: "1.2.0",
 		Summary:    "Runs the queued commands with nothing in between, unless a watched key has changed.",
 		Complexity: "That of the queued commands", Example: "EXEC",
 	},

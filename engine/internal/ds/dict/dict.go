@@ -65,6 +65,9 @@ func (d *Dict[V]) Locate(key string) (*Entry[V], int) {
 		if entry.hash == hash && entry.Key == key {
 			return entry, int(at) - 1
 		}
+		if entry.hash > hash {
+			break
+		}
 		at = entry.next
 	}
 	return nil, -1
