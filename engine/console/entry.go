@@ -46,7 +46,7 @@ func (c *Console) receive(conn *conn, output *engine.Output) {
 		}
 		fallthrough
 	default:
-		c.showReply(conn, session.Reply, output.Reply, output.Protocol, digest(output.Reply, 1))
+		c.showReply(conn, session.Reply, output.Reply, output.Protocol, digest(1, output.Reply))
 	}
 	if c.reporting() {
 		conn.inbox = append(conn.inbox, output.Reply)
@@ -98,51 +98,6 @@ func (c *Console) showReply(conn *conn, kind session.Kind, reply resp.Reply, pro
 		line.Hints = conn.study.After(reply, c.live.took())
 	}
 	c.add(job, line)
-}
-
-// ValueSize is what Size counts for each value, beside its text.
-const ValueSize = 8
-
-// TextSize estimates the bytes that a string takes when printed.
-func TextSize(text string) int {
-	const worthCounting = 1 << 10
-	size := len(text)
-	if len(text) > worthCounting && len(text) <= MaxReply {
-		for i := range len(text) {
-			if text[i] < ' ' || text[i] > '~' {
-				size += len(`\x00`) - 1
-			}
-		}
-	}
-	return size
-}
-
-// Size estimates the bytes that a reply takes when printed. It stops counting past MaxReply.
-func Size(reply resp.Reply) int {
-	size := ValueSize + TextSize(reply.Text())
-	for _, elem := range reply.Elems() {
-		if size > MaxReply {
-			break
-		}
-		size += Size(elem)
-	}
-	return size
-}
-
-// digest is FNV-1a over a reply's shape and content, and never 0.
-func digest(reply resp.Reply, sum uint32) uint32 {
-	const prime = 16777619
-	text, n := reply.Text(), uint64(reply.Int())
-	for _, word := range [...]uint32{uint32(reply.Kind()), uint32(n), uint32(n >> 32), uint32(len(reply.Elems()))} {
-		sum = (sum ^ word) * prime
-	}
-	for i := range min(len(text), MaxReply) {
-		sum = (sum ^ uint32(text[i])) * prime
-	}
-	for _, elem := range reply.Elems() {
-		sum = digest(elem, sum)
-	}
-	return max(sum, 1)
 }
 
 func (c *Console) notice(conn, code, text string) { c.complain(nil, conn, code, text) }

@@ -5,9 +5,9 @@ package console
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
+	"github.com/kvplay/kvplay/engine/internal/word"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/session"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -44,7 +44,7 @@ func printStart(entry *session.Entry, style transcript.Style, reply resp.Reply) 
 // printBoth returns the first lines of a reply, then the same with escapes if that differs, and how many it has in all.
 func printBoth(style transcript.Style, reply resp.Reply, limit int) (text, escaped string, lines int) {
 	text, lines = style.Start(reply, limit)
-	if utf8.RuneCountInString(text) != len(text) {
+	if !word.IsASCII(text) {
 		style.UTF8 = false
 		if escaped, _ = style.Start(reply, limit); escaped == text {
 			escaped = ""

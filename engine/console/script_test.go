@@ -3,6 +3,8 @@ package console
 import (
 	"strings"
 	"testing"
+
+	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
 const endless = `EVAL "redis.call('SET', 'half', 1) while true do end" 0`
@@ -25,6 +27,20 @@ func TestStopUndoesAScriptWhoseSlicesWereFlushed(t *testing.T) {
 		r.restart(Reopened)
 		r.expect("MGET kept half", "1) \"1\"\n2) (nil)")
 	}
+}
+
+func TestStopKeepsWhatARecordedBatchFinishedBeforeAScript(t *testing.T) {
+	r := newScriptRig(t, Options{Record: true, Durable: true})
+	var batch codec.Writer
+	batch.Strings([]string{"SET", "kept", "1"})
+	batch.Strings([]string{"EVAL", "redis.call('SET', 'half', 1) while true do end", "0"})
+	r.Submit(&Job{Conn: "js1", Batch: batch.Bytes()})
+	r.Step()
+	if lines := r.flush(); len(lines) != 3 || lines[1].Text != "OK" {
+		t.Fatalf("the page was shown %+v", lines)
+	}
+	r.restart(Stopped)
+	r.expect("MGET kept half", "1) \"1\"\n2) (nil)")
 }
 
 func TestAnotherConnectionCanKillAScriptWhileTheClockIsPaused(t *testing.T) {

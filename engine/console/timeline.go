@@ -137,7 +137,7 @@ func (c *Console) compare(from int, conn string, output *engine.Output) (next in
 	t := &c.timeline
 	for i := from; i < len(c.entries) && c.entries[i].Event == t.at; i++ {
 		if e := &c.entries[i]; e.Digest != 0 && e.Conn == conn {
-			if at, known := slices.BinarySearch(t.differing, i); !known && e.Digest != digest(output.Reply, 1) {
+			if at, known := slices.BinarySearch(t.differing, i); !known && e.Digest != digest(1, output.Reply) {
 				t.differing = slices.Insert(t.differing, at, i)
 			}
 			return i + 1

@@ -181,6 +181,37 @@ func (r Reply) Elems() []Reply {
 	}
 }
 
+// Content returns a reply's number or its text, whichever it holds. A double gives its bits, as printing it is slow.
+func (r Reply) Content() (n int64, text string) {
+	const texts = 1<<KindSimple | 1<<KindError | 1<<KindBulk | 1<<KindDouble | 1<<KindVerbatim | 1<<KindBigNumber
+	switch {
+	case r.data == nil:
+		return r.n, ""
+	case texts>>r.kind&1 == 1:
+		return 0, unsafe.String((*byte)(r.data), r.n)
+	}
+	return 0, ""
+}
+
+// Prefetch is for each turn of a loop that reads the text of elems[i]. Strings lie all over
+// memory, and a processor can wait for many at once only if nothing hangs on what they hold.
+func Prefetch(elems []Reply, i int) {
+	const ahead = 64
+	if i%ahead == ahead-1 {
+		firstBytes(elems[i:min(i+ahead, len(elems))])
+	}
+}
+
+//go:noinline
+func firstBytes(elems []Reply) (sum byte) {
+	for i := range elems {
+		if e := &elems[i]; e.kind == KindBulk && e.n > 0 {
+			sum += *(*byte)(e.data)
+		}
+	}
+	return sum
+}
+
 // IsShort reports, at almost no cost, whether r is a number, a nil or a short string.
 func (r Reply) IsShort() bool {
 	return r.data == nil || r.kind != KindSequence && r.kind <= KindBulk && r.n <= 200

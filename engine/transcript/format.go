@@ -1,13 +1,14 @@
 package transcript
 
-// One walk over a reply both counts its lines and writes those inside a
-// window, so a page of a long reply costs little more than counting it.
+// One walk over a reply both counts its lines and writes the first of
+// them, so the start of a long reply costs little more than counting it.
 
 import (
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -47,33 +48,32 @@ func (s Style) Format(r resp.Reply) string {
 func (s Style) Start(r resp.Reply, limit int) (text string, total int) {
 	p := printer{Style: s, limit: limit}
 	p.reply(r)
-	return string(p.out[:max(len(p.out)-1, 0)]), p.total
+	return codec.AsString(p.out[:max(len(p.out)-1, 0)]), p.total
 }
 
 // Lines returns every line of a reply.
 func (s Style) Lines(r resp.Reply) []string {
-	lines, _ := s.Window(r, 0, math.MaxInt)
+	lines, _ := s.FirstLines(r, math.MaxInt)
 	return lines
 }
 
-// Window returns at most limit lines of a reply, after skipping some, and how many it has in all.
-func (s Style) Window(r resp.Reply, skip, limit int) (lines []string, total int) {
-	p := printer{Style: s, skip: skip, limit: limit}
-	p.reply(r)
-	if len(p.out) > 0 {
-		lines = strings.Split(string(p.out[:len(p.out)-1]), "\n")
+// FirstLines is Start, with the lines apart.
+func (s Style) FirstLines(r resp.Reply, limit int) (lines []string, total int) {
+	text, total := s.Start(r, limit)
+	if min(total, limit) > 0 {
+		lines = strings.Split(text, "\n")
 	}
-	return lines, p.total
+	return lines, total
 }
 
 type printer struct {
 	Style
-	skip, limit int
-	total       int    // lines ended so far
-	out         []byte // the visible lines, each ended by a line break
+	limit int
+	total int    // lines ended so far
+	out   []byte // the visible lines, each ended by a line break
 }
 
-func (p *printer) visible() bool { return p.total >= p.skip && p.total-p.skip < p.limit }
+func (p *printer) visible() bool { return p.total < p.limit }
 
 func (p *printer) write(s string) {
 	if p.visible() {
@@ -88,9 +88,11 @@ func (p *printer) pad(n int) {
 }
 
 func (p *printer) endLine() {
-	p.write("\n")
-	if len(p.out) > cap(p.out)*7/8 { // append grows a long text by only a quarter at a time
-		p.out = append(make([]byte, 0, 2*cap(p.out)), p.out...)
+	if p.visible() {
+		p.out = append(p.out, '\n')
+		if len(p.out) > cap(p.out)*7/8 { // append grows a long text by only a quarter at a time
+			p.out = append(make([]byte, 0, 2*cap(p.out)), p.out...)
+		}
 	}
 	p.total++
 }
@@ -176,29 +178,48 @@ func (p *printer) terminal(r resp.Reply, indent int) {
 		p.scalar(r)
 		return
 	}
-	mark, stride := ") ", 1
+	mark, stride := byte(')'), 1
 	if r.Kind() == resp.KindMap {
-		mark, stride = "# ", 2
+		mark, stride = '#', 2
 	} else if r.Kind() == resp.KindSet {
-		mark = "~ "
+		mark = '~'
 	}
 	count := len(elems) / stride
 	width := len(strconv.Itoa(count))
-	inner := indent + width + len(mark)
+	inner := indent + width + len(") ")
 	for i := range count {
 		if i > 0 {
 			p.endLine()
 			p.pad(indent)
 		}
+		if !p.visible() && stride == 1 {
+			p.skim(elems[i:])
+			return
+		}
 		if p.visible() {
-			index := strconv.Itoa(i + 1)
+			resp.Prefetch(elems, i*stride+stride-1)
+			var digits [20]byte
+			index := strconv.AppendInt(digits[:0], int64(i+1), 10)
 			p.pad(width - len(index))
-			p.write(index)
-			p.write(mark)
+			p.out = append(append(p.out, index...), mark, ' ')
 		}
 		p.terminal(elems[i*stride], inner)
 		if stride == 2 {
 			p.mapValue(elems[i*2+1], inner)
+		}
+	}
+}
+
+// skim counts the lines of elements that are past the limit, and leaves the last one open.
+func (p *printer) skim(elems []resp.Reply) {
+	p.total += max(len(elems)-1, 0)
+	for i := range elems {
+		switch elems[i].Kind() {
+		case resp.KindBulk, resp.KindInt, resp.KindDouble:
+		case resp.KindArray:
+			p.skim(elems[i].Elems())
+		default:
+			p.terminal(elems[i], 0)
 		}
 	}
 }

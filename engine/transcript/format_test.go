@@ -49,7 +49,7 @@ func (c cliCase) check(t *testing.T) {
 			for _, line := range style.For(args).Lines(reply) {
 				got += line + "\n"
 			}
-			checkWindows(t, style.For(args), reply)
+			checkStarts(t, style.For(args), reply)
 		}
 		if strconv.Quote(got) != want {
 			t.Errorf("%s in %+v:\n got %q\nwant %s", c.Line, style, got, want)
@@ -57,11 +57,11 @@ func (c cliCase) check(t *testing.T) {
 	}
 }
 
-func checkWindows(t *testing.T, style Style, reply resp.Reply) {
+func checkStarts(t *testing.T, style Style, reply resp.Reply) {
 	all := style.Lines(reply)
-	for skip := range len(all) + 1 {
-		if lines, total := style.Window(reply, skip, 2); total != len(all) || !slices.Equal(lines, all[skip:min(skip+2, len(all))]) {
-			t.Errorf("window at %d of %q: %q of %d", skip, all, lines, total)
+	for limit := range len(all) + 1 {
+		if lines, total := style.FirstLines(reply, limit); total != len(all) || !slices.Equal(lines, all[:limit]) {
+			t.Errorf("the first %d of %q: %q of %d", limit, all, lines, total)
 		}
 	}
 }
@@ -79,10 +79,10 @@ func TestUTF8(t *testing.T) {
 	}
 }
 
-func TestWindowOfALongReplyIsCheap(t *testing.T) {
-	reply := resp.Array(slices.Repeat([]resp.Reply{resp.Bulk("key")}, 200_000)...)
+func TestTheStartOfALongReplyIsCheap(t *testing.T) {
+	reply := resp.Array(slices.Repeat([]resp.Reply{resp.Bulk("key"), resp.Array(resp.Double(0.1), resp.Int(1000))}, 100_000)...)
 	allocations := testing.AllocsPerRun(1, func() {
-		if lines, total := (Style{}).Window(reply, 99_998, 2); total != 200_000 || !slices.Equal(lines, []string{` 99999) "key"`, `100000) "key"`}) {
+		if lines, total := (Style{}).FirstLines(reply, 2); total != 300_000 || !slices.Equal(lines, []string{`     1) "key"`, `     2) 1) "0.1"`}) {
 			t.Errorf("%q of %d", lines, total)
 		}
 	})

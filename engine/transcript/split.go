@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
+	"github.com/kvplay/kvplay/engine/internal/word"
 )
 
 // ErrQuotes is what redis-cli says of a line with a quote that is left open,
@@ -106,6 +107,9 @@ func Join(args []string) string {
 // appendQuoted writes s as redis-cli shows a string, or with its printable UTF-8 left as it is.
 func appendQuoted(dst []byte, s string, keepUTF8 bool) []byte {
 	dst = append(dst, '"')
+	if word.IsPlain(s) {
+		return append(append(dst, s...), '"')
+	}
 	for i := 0; i < len(s); i++ {
 		b := s[i]
 		if keepUTF8 && b >= utf8.RuneSelf {

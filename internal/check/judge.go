@@ -97,7 +97,7 @@ func (c *code) isBlank(line int) bool {
 // hasSameBlanks reports whether an output starts with as many lines as the reply has, blank where they are.
 func hasSameBlanks(res result) bool {
 	output := res.Step.Output
-	got, total := rawStyle(res).Window(res.Reply, 0, len(output))
+	got, total := rawStyle(res).FirstLines(res.Reply, len(output))
 	n := len(withoutLastBlanks(got))
 	return n > 1 && total == len(got) && (n == len(output) || output[n] == "") &&
 		slices.EqualFunc(got[:n], output[:n], func(a, b string) bool { return (a == "") == (b == "") })
@@ -118,7 +118,7 @@ func isRaw(results []result) bool {
 		if slices.ContainsFunc(written, marked.MatchString) {
 			return false
 		}
-		first, _ := terminal(res).Window(res.Reply, 0, 1)
+		first, _ := terminal(res).FirstLines(res.Reply, 1)
 		raw = raw || !res.Reply.IsError() && written[0] != "OK" && slices.ContainsFunc(first, marked.MatchString)
 	}
 	return raw

@@ -104,7 +104,7 @@ func orNothing(lines []string) []string {
 
 // contrast returns the parts of an output and a reply around the first line in which they differ.
 func contrast(written []string, reply resp.Reply, style transcript.Style) (expected, got []string) {
-	lines, total := style.Window(reply, 0, len(written)+shownLines)
+	lines, total := style.FirstLines(reply, len(written)+shownLines)
 	if total == len(lines) {
 		lines = withoutLastBlanks(lines)
 		total = len(lines)

@@ -68,7 +68,7 @@ func writable(res result, style transcript.Style) ([]string, bool) {
 	if res.Err != nil {
 		return res.Got(), errors.Is(res.Err, transcript.ErrQuotes)
 	}
-	lines, total := style.Window(res.Reply, 0, maxWrittenLines)
+	lines, total := style.FirstLines(res.Reply, maxWrittenLines)
 	lines = withoutLastBlanks(lines)
 	output := strings.Join(lines, "\n")
 	if total > maxWrittenLines || len(output) > maxWrittenBytes || !utf8.ValidString(output) || session.Printable(output) != output {

@@ -78,6 +78,9 @@ func goesOn(t *testing.T, dir string, c *console.Console) {
 	if got := saved.Text(); got != string(read(t, dir, "transcript.txt")) {
 		t.Errorf("the transcript has become:\n%s", got)
 	}
+	if err := c.Seek(len(saved.Entries)); err != nil || len(c.Differing()) > 0 {
+		t.Errorf("a replay answers otherwise at %v: %v", c.Differing(), err)
+	}
 	outcomes := lesson.Play(c, string(read(t, dir, "after.txt")))
 	if len(outcomes) == 0 {
 		t.Error("nothing was asked of the data")

@@ -114,15 +114,45 @@ async function respond(page, keys, commands) {
   return { pasting, running, reply: median(replies), task, firstJump, jump: median(jumps) };
 }
 
-async function largeValues(page, size) {
+/** For each type: what adds element i, a small edit, and what lists it all. */
+const values = {
+  list: ["'RPUSH', 'k', 'job:' .. i", (i) => `LPUSH k ${i}`, "LRANGE k 0 -1"],
+  hash: ["'HSET', 'k', 'field:' .. i, i", (i) => `HSET k field:${i} new`, "HGETALL k"],
+  set: ["'SADD', 'k', 'member:' .. i", (i) => `SREM k member:${i}`, "SMEMBERS k"],
+  "sorted set": ["'ZADD', 'k', i / 8, 'player:' .. i", (i) => `ZINCRBY k 1000 player:${i}`, "ZRANGE k 0 -1 WITHSCORES"],
+  stream: ["'XADD', 'k', i .. '-1', 'n', i", (i) => `XADD k * n ${i}`, "XRANGE k - +"],
+  array: ["'ARSET', 'k', i, 'item:' .. i", (i) => `ARSET k ${i} new`, "ARSCAN k 0 1000000"],
+  "string, of 100 bytes each": ["'APPEND', 'k', string.rep('x', 100)", (i) => (i % 2 ? `APPEND k ${i}` : `SETBIT k ${i * 800} 1`), "GET k"],
+};
+
+async function largeValue(page, [add, edit, list], size) {
+  await begin(page, `EVAL "for i = 1, ${size} do redis.call(${add}) end" 0`);
+  const edits = [];
+  for (let i = 1; i <= 11; i++) edits.push(await page.evaluate(enter, edit(i * 97)));
+  return { edit: median(edits), list: await page.evaluate(enterLong, list) };
+}
+
+async function manyKeys(page, size) {
   await begin(page, `DEBUG POPULATE ${size} vz:sinov\nCONFIG SET slowlog-log-slower-than 100\nSLOWLOG RESET`);
   const keys = await page.evaluate(enterLong, "KEYS *");
   await page.evaluate(enter, `EVAL "for _, e in ipairs(redis.call('SLOWLOG', 'GET')) do if e[4][1] == 'KEYS' then return e[3] end end" 0`);
-  const keysAlone = Number(/\d+/.exec(await outputs(page).nth(-2).textContent())) / 1000;
-  await page.evaluate(enter, `EVAL "for i = 1, ${size} do redis.call('RPUSH', 'list', 'job:' .. i) end" 0`);
-  const pushes = [];
-  for (let i = 0; i < 11; i++) pushes.push(await page.evaluate(enter, `LPUSH list ${i}`));
-  return { keys, keysAlone, push: median(pushes) };
+  return { keys, command: Number(/\d+/.exec(await outputs(page).nth(-2).textContent())) / 1000 };
+}
+
+async function largeData({ withPage, runs }, size) {
+  const many = await medians(runs, () => withPage((page) => manyKeys(page, size)));
+  table(`From Enter to the reply's frame, with ${size.toLocaleString("en")} keys`, [
+    ["KEYS *", "of which the command, by SLOWLOG"],
+    [many.keys, many.command].map(ms),
+  ]);
+  const sizes = [size / 10, size];
+  const rows = [["type", ...["one edit, saved", "all of it"].flatMap((what) => sizes.map((n) => `${what}: ${n.toLocaleString("en")}`))]];
+  for (const [name, value] of Object.entries(values)) {
+    const times = [];
+    for (const n of sizes) times.push(await medians(runs, () => withPage((page) => largeValue(page, value, n))));
+    rows.push([name, ...times.map(({ edit }) => ms(edit)), ...times.map(({ list }) => ms(list))]);
+  }
+  table("From Enter to the reply's frame, with one key of that many elements", rows);
 }
 
 export async function sessions({ withPage, short, runs }) {
@@ -139,11 +169,7 @@ export async function sessions({ withPage, short, runs }) {
   }
   table("Sessions, on loopback; opening is timed from the start of the worker", rows);
 
-  const large = await medians(runs, () => withPage((page) => largeValues(page, keys)));
-  table(`From Enter to the reply's frame, with ${keys.toLocaleString("en")} keys or elements`, [
-    ["KEYS *", "of which the command, by SLOWLOG", "LPUSH onto one list, saved"],
-    [large.keys, large.keysAlone, large.push].map(ms),
-  ]);
+  await largeData({ withPage, runs }, short ? 20_000 : keys);
 
   const commands = short ? 200 : 10_000;
   const few = await medians(runs, () => withPage((page) => respond(page, 10, commands)));

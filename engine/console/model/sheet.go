@@ -142,7 +142,7 @@ func (r *result) reply() resp.Reply {
 }
 
 func (s step) reply() resp.Reply {
-	lines, _ := transcript.Style{Protocol: resp.RESP2, UTF8: true}.Window(preview(s.answer), 0, shownLines+1)
+	lines, _ := transcript.Style{Protocol: resp.RESP2, UTF8: true}.FirstLines(preview(s.answer), shownLines+1)
 	if len(lines) > shownLines {
 		lines[shownLines] = "…"
 	}

@@ -132,32 +132,13 @@ func (j *json) bulk(s string) {
 		return
 	}
 	switch {
-	case isPlain(s):
+	case word.IsPlain(s):
 		j.buf = append(append(append(j.buf, '"'), s...), '"', ',')
 	case utf8.ValidString(s):
 		j.text(s)
 	default:
 		j.tag("hex", hex(s))
 	}
-}
-
-// isPlain reports whether s is ASCII that JSON leaves as it is.
-func isPlain(s string) bool {
-	for ; len(s) > 8; s = s[8:] {
-		if !isPlainWord(word.First(s)) {
-			return false
-		}
-	}
-	if len(s) >= 4 {
-		return isPlainWord(word.Ends(s))
-	}
-	return s == "" || isPlainWord(word.Short(s))
-}
-
-func isPlainWord(w uint64) bool {
-	const ones = 0x0101010101010101
-	// A byte that is below a space, or is 0 once a quote or backslash is taken out, borrows and so sets its top bit.
-	return (w|(w-' '*ones)|((w^'"'*ones)-ones)|((w^'\\'*ones)-ones))&(0x80*ones) == 0
 }
 
 func (j *json) array(elems []resp.Reply, protocol resp.Protocol) {

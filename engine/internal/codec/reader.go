@@ -64,6 +64,10 @@ func (r *Reader) Require(ok bool, fault string) bool {
 
 // Uint reads what Writer.Uint wrote.
 func (r *Reader) Uint() uint64 {
+	if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 {
+		r.rest = rest[1:]
+		return uint64(rest[0])
+	}
 	var n uint64
 	for i, b := range r.rest[:min(len(r.rest), 10)] {
 		n |= uint64(b&0x7f) << (7 * i)
@@ -106,7 +110,8 @@ const StringBytes = 16
 // Below reads an enumeration or index that must be less than limit.
 func (r *Reader) Below(limit int) int {
 	n := r.Uint()
-	if !r.Require(n < uint64(limit), "a number is out of range") {
+	if n >= uint64(limit) {
+		r.Require(false, "a number is out of range")
 		return 0
 	}
 	return int(n)
@@ -172,7 +177,10 @@ func (r *Reader) Rest() []byte { return r.rest }
 // Delta reads what Writer.Delta wrote.
 func (r *Reader) Delta(previous *string) string {
 	shared := r.Below(min(len(*previous), maxShared) + 1)
-	*previous = (*previous)[:shared] + string(r.View())
+	rest := r.View()
+	text := make([]byte, shared+len(rest))
+	copy(text[copy(text, (*previous)[:shared]):], rest)
+	*previous = AsString(text)
 	return *previous
 }
 

@@ -28,3 +28,34 @@ func Ends(s string) uint64 {
 func Short(s string) uint64 {
 	return (uint64(s[0]) | uint64(s[len(s)/2])<<8 | uint64(s[len(s)-1])*0x01010000) * (1<<32 + 1)
 }
+
+// IsPlain reports whether s is printable ASCII with no quote or backslash, and so needs no escapes.
+func IsPlain(s string) bool {
+	for ; len(s) > 8; s = s[8:] {
+		if !isPlain(First(s)) {
+			return false
+		}
+	}
+	if len(s) >= 4 {
+		return isPlain(Ends(s))
+	}
+	return s == "" || isPlain(Short(s))
+}
+
+func isPlain(w uint64) bool {
+	const ones = 0x0101010101010101
+	// A byte that is below a space, or is 0 once a quote or backslash is taken out, borrows and so sets its top bit. DEL carries into it.
+	return (w|(w+ones)|(w-' '*ones)|((w^'"'*ones)-ones)|((w^'\\'*ones)-ones))&(0x80*ones) == 0
+}
+
+// IsASCII reports whether no byte of s has its top bit set.
+func IsASCII(s string) bool {
+	var all uint64
+	for ; len(s) >= 8; s = s[8:] {
+		all |= First(s)
+	}
+	for i := range len(s) {
+		all |= uint64(s[i])
+	}
+	return all&Each(0x80) == 0
+}

@@ -7,13 +7,30 @@ const hashSpace = 1 << 32
 // Each visits the entries in hash order until visit returns false. The table
 // must not change meanwhile.
 func (d *Dict[V]) Each(visit func(*Entry[V]) bool) {
-	for _, at := range d.buckets {
-		for at != 0 {
-			entry := d.At(int(at) - 1)
-			if !visit(entry) {
-				return
+	// Entries lie all over memory. Fetching many before any is visited lets the processor wait for them together.
+	var fetched [64]struct {
+		entry *Entry[V]
+		next  link
+	}
+	for rest := d.buckets; len(rest) > 0; {
+		n := 0
+		for ; len(rest) > 0 && n < len(fetched); rest = rest[1:] {
+			if rest[0] != 0 {
+				entry := d.At(int(rest[0]) - 1)
+				fetched[n].entry, fetched[n].next = entry, entry.next
+				n++
 			}
-			at = entry.next
+		}
+		for i := range n {
+			for entry, next := fetched[i].entry, fetched[i].next; ; next = entry.next {
+				if !visit(entry) {
+					return
+				}
+				if next == 0 {
+					break
+				}
+				entry = d.At(int(next) - 1)
+			}
 		}
 	}
 }
