@@ -44,6 +44,7 @@ func (c *Console) sendBatch(job *Job, conn *conn) (sent []byte) {
 		if c.options.Record {
 			c.announce(job, conn, transcript.Join(args))
 			c.do(&session.Event{Action: session.Send, Conn: job.Conn, Args: args})
+			c.markSettled() // its reply is in the transcript, so Stop must keep it
 		} else if outputs := e.Exec(conn.id, args...); len(outputs) == 1 && outputs[0].Conn == conn.id && outputs[0].Kind == engine.Answer {
 			job.Values = append(job.Values, Value{outputs[0].Reply, outputs[0].Protocol})
 		} else {

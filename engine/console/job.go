@@ -67,9 +67,7 @@ func (c *Console) Ready() bool { return c.live.engine.Busy() || c.next() != nil 
 // may take long only as its first act, so that all before it has been flushed.
 func (c *Console) Step() {
 	started := c.micros()
-	if !c.live.engine.Busy() {
-		c.journal.settled = c.count
-	}
+	c.markSettled()
 	c.tick()
 	switch job := c.next(); {
 	case job == nil:

@@ -22,7 +22,7 @@ type journal struct {
 	flushed int          // how many events the log holds
 	entries int          // and how many entries
 	changed bool         // it is out of date in some other way
-	settled int          // how many events came before the running script or batch
+	settled int          // how many events came before the running script, or its batch if that is one event
 
 	recovered int // how many of Update.Attached came from the log
 	saver
@@ -41,14 +41,19 @@ func (c *Console) log(event *session.Event) {
 	}
 }
 
+// markSettled puts the events so far beyond the reach of Stop, unless a script is running.
+func (c *Console) markSettled() {
+	if !c.live.engine.Busy() {
+		c.journal.settled = c.count
+	}
+}
+
 func (c *Console) writeLog() {
 	j := &c.journal
 	if j.flushed == c.count && j.entries == len(c.entries) && !j.changed && len(c.update.Attached) == j.recovered {
 		return
 	}
-	if !c.live.engine.Busy() {
-		j.settled = c.count
-	}
+	c.markSettled()
 	var w codec.Writer
 	w.Count(journalVersion)
 	w.Bool(c.clock.paused)

@@ -57,7 +57,8 @@ func digest(sum uint32, replies ...resp.Reply) uint32 {
 		sum = (sum ^ uint32(n>>32)) * prime
 		sum = (sum ^ uint32(len(elems))) * prime
 		for text = text[:min(len(text), MaxReply)]; len(text) > short; text = text[8:] {
-			sum = uint32((word.First(text) ^ uint64(sum)) * odd >> 32)
+			mixed := (word.First(text) ^ uint64(sum)) * odd
+			sum = uint32((mixed ^ mixed>>32) * odd >> 32)
 		}
 		for j := range len(text) {
 			sum = (sum ^ uint32(text[j])) * prime

@@ -17,6 +17,8 @@ import (
 	"testing"
 
 	"github.com/kvplay/kvplay/engine"
+	"github.com/kvplay/kvplay/engine/internal/codec"
+	"github.com/kvplay/kvplay/engine/transcript"
 )
 
 var visits = flag.Int("visits", 40, "how many seeded visits the simulation runs")
@@ -54,6 +56,8 @@ func TestNoFinishedCommandIsLost(t *testing.T) {
 func (v *visit) act() {
 	pane := []string{"", "a", "b"}[v.random.IntN(3)]
 	switch n := v.random.IntN(100); {
+	case n < 5 && v.options.Record:
+		v.Submit(&Job{Conn: pane, Batch: v.batch()})
 	case n < 45:
 		v.Submit(&Job{Conn: pane, Text: v.text()})
 	case n < 50:
@@ -102,9 +106,25 @@ func (v *visit) text() string {
 	return write
 }
 
+// batch is the commands of a few texts, as a JavaScript cell sends them.
+func (v *visit) batch() []byte {
+	var w codec.Writer
+	for _, step := range transcript.Read(v.text() + "\n" + v.text() + "\n" + v.text()) {
+		if step.Kind == transcript.Command {
+			w.Strings(step.Args)
+		}
+	}
+	return w.Bytes()
+}
+
 // end throws the console away, and checks what its journal brings back.
 func (v *visit) end(reason Reason) {
 	v.Console = v.recovered(reason)
+	for _, conn := range v.Connections() {
+		if conn.InMulti { // its EXEC was dropped, and a later one would run these commands with a script, perhaps unseen
+			v.Disconnect(conn.Name)
+		}
+	}
 	v.see()
 	snapshot, err := v.Engine().Snapshot()
 	if err != nil {
