@@ -43,6 +43,8 @@ const (
 	opI32Add       opcode = 0x6a
 	opI32Sub       opcode = 0x6b
 	opI64Add       opcode = 0x7c
+	opI64And       opcode = 0x83
+	opI64ShrU      opcode = 0x88
 	opI32Wrap      opcode = 0xa7
 	opI64Extend    opcode = 0xad
 	opLastPlain    opcode = 0xc4

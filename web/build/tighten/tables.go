@@ -25,6 +25,7 @@ const (
 	moduleIndex     = 128
 	moduleFind      = 152
 	moduleLayouts   = 320
+	moduleTablesEnd = 328
 )
 
 // A record is a _func. The offsets of its pcdata and then its funcdata follow it.
@@ -109,11 +110,7 @@ func standIn(name string, r record) string {
 	return "?.(*?).?"
 }
 
-func (m image) dropTracebacks() error {
-	module, err := m.findModule()
-	if err != nil {
-		return err
-	}
+func (m image) dropTracebacks(module int) error {
 	var (
 		oldNames, oldPositions = m.slice(module+moduleNames, 1), m.slice(module+modulePositions, 1)
 		oldRecords, index      = m.slice(module+moduleRecords, 1), m.slice(module+moduleIndex, 8)

@@ -7,7 +7,8 @@
 // branches (flow.go, emit.go), a call that never returns has nothing after it (parse.go), and
 // short copies need no call out of WASM (memory.go).
 //
-// The data loses what only a traceback needs (tables.go), and is written in a few long segments (data.go).
+// The runtime loses the tables and code that serve only for debugging (tables.go, prune.go), and
+// the unused part of another table (find.go). The data is written in a few long segments (data.go).
 //
 // It knows the code that Go 1.26 emits. A function of any other shape is left as it is.
 package tighten
@@ -28,27 +29,27 @@ func Module(module []byte, keepNames bool) ([]byte, error) {
 	if names == nil {
 		return nil, errors.New("the module has no names: link it without -s")
 	}
+	p, err := rewrite(module, names)
+	if err != nil {
+		return nil, err
+	}
+	memory := readImage(Data(module))
+	if !keepNames {
+		if err := p.strip(memory); err != nil {
+			return nil, err
+		}
+	}
 	out := []byte(header)
 	for _, s := range readSections(module[len(header):]) {
 		switch {
 		case s.id == customSection && (s.name() != "name" || !keepNames):
 			continue
 		case s.id == codeSection:
-			s.body = appendUint(nil, (&reader{s.body}).uint())
-			for name, body := range Functions(module) {
-				body, err := rewrite(body, names)
-				if err != nil {
-					return nil, fmt.Errorf("%s: %w", name, err)
-				}
-				s.body = appendSized(s.body, body)
+			s.body = appendUint(nil, int64(len(p.functions))-p.imports)
+			for _, f := range p.functions[p.imports:] {
+				s.body = appendSized(s.body, f.encode())
 			}
 		case s.id == dataSection:
-			memory := readImage(s.body)
-			if !keepNames {
-				if err := memory.dropTracebacks(); err != nil {
-					return nil, err
-				}
-			}
 			s.body = memory.section()
 		}
 		out = appendSized(append(out, s.id), s.body)
@@ -56,15 +57,38 @@ func Module(module []byte, keepNames bool) ([]byte, error) {
 	return out, nil
 }
 
-func rewrite(body []byte, names []string) ([]byte, error) {
-	f, err := decode(body)
+// A program is a module's functions by index. The imports come first, and are nil.
+type program struct {
+	names     []string
+	functions []*function
+	imports   int64
+}
+
+func rewrite(module []byte, names []string) (*program, error) {
+	imports := int64(len(names)) - find(module, codeSection, "").uint()
+	p := &program{names, make([]*function, imports), imports}
+	for name, body := range Functions(module) {
+		f, err := decode(body)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if g := parse(f.code, names); g != nil {
+			f.code = g.emit()
+			f.inlineCopies()
+			f.shorten()
+		}
+		p.functions = append(p.functions, f)
+	}
+	return p, nil
+}
+
+// strip takes out what the runtime has for debugging, and has no need of.
+func (p *program) strip(memory image) error {
+	module, err := memory.findModule()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if g := parse(f.code, names); g != nil {
-		f.code = g.emit()
-		f.inlineCopies()
-		f.shorten()
-	}
-	return f.encode(), nil
+	err = errors.Join(memory.dropTracebacks(module), p.shortenFindTable(memory, module))
+	p.prune(memory)
+	return err
 }
