@@ -2,6 +2,7 @@
 import { openPane, printed, runCode } from "./harness/cell.js";
 import { open, outputs, run } from "./harness/console.js";
 import { expect, test } from "./harness/index.js";
+import { editLog } from "./harness/autosave.js";
 import { startServer } from "./harness/server.js";
 import { builtFile } from "./harness/static-host.js";
 
@@ -79,10 +80,72 @@ test("under a sub-path, lazy parts wait for the first reply, and then no command
   await run(page, "GET a", '"1"');
 });
 
-test("a server that never answers is not waited for", async ({ page, staticHost }) => {
+/** Waits until the worker has found that the server has another page. */
+const outdated = (page) => expect.poll(() => page.evaluate(async () => Boolean(await caches.match("outdated")))).toBe(true);
+
+/** The next release, whose worker never arrives. */
+const nextPageOnly = (name) => (name === "service-worker.js" ? undefined : nextRelease(name));
+
+test("the page starts from the cache, and the load after that has the server's new release", async ({ page, staticHost }) => {
   await visit(page, staticHost.url);
-  staticHost.file = () => new Promise(() => {});
+  staticHost.file = nextPageOnly;
+  for (const release of ["first", "next"]) {
+    await page.reload();
+    await run(page, "GET a", '"1"');
+    expect(await releasesOf(page)).toEqual([release]);
+    await outdated(page);
+  }
+  // An outdated page is still better than none.
+  for (const file of [() => new Promise(() => {}), nextPageOnly]) {
+    Object.assign(staticHost, { file, down: file === nextPageOnly });
+    await page.reload();
+    await run(page, "GET a", '"1"');
+    expect(await releasesOf(page)).toEqual(["first"]);
+  }
+});
+
+test("after a forced reload into a new release, the old one does not come back", async ({ page, context, staticHost }) => {
+  await visit(page, staticHost.url);
+  staticHost.file = nextPageOnly;
+  await Promise.all([page.waitForEvent("load"), (await context.newCDPSession(page)).send("Page.reload", { ignoreCache: true })]);
+  await outdated(page);
   await page.reload();
+  expect(await releasesOf(page)).toEqual(["next"]);
+});
+
+test("another site at the same address shows from the second load on", async ({ page, staticHost }) => {
+  await visit(page, staticHost.url);
+  staticHost.file = (name) => (name === "index.html" ? "<title>Another site</title>" : undefined);
+  await page.reload();
+  await outdated(page);
+  await page.reload();
+  await expect(page).toHaveTitle("Another site");
+});
+
+test("a release that is taken back stops being served, with its tab still open", async ({ page, staticHost }) => {
+  await visit(page, staticHost.url);
+  for (const [file, release] of [[nextRelease, "next"], [builtFile, "first"]]) {
+    Object.assign(staticHost, { file, down: false });
+    expect(await update(page)).toBe("installed");
+    staticHost.down = true;
+    await page.reload();
+    expect(await releasesOf(page)).toEqual([release]);
+  }
+});
+
+test("a session that is too new for the cached release is left alone, and the next release opens it", async ({ page, staticHost }) => {
+  await visit(page, staticHost.url);
+  // The journal's first byte is its version.
+  const withVersion = async (change) => {
+    await page.goto(new URL("/outside", staticHost.url).href);
+    await editLog(page, `(text) => String.fromCharCode(text.charCodeAt(0) + ${change}) + text.slice(1)`);
+    await page.goto(staticHost.url);
+  };
+  staticHost.file = async (name) => (name === "/outside" ? "outside" : nextPageOnly(name));
+  await withVersion(50);
+  await expect(page.getByText("saved by a newer kvplay")).toBeVisible();
+  await outdated(page);
+  await withVersion(-50);
   await run(page, "GET a", '"1"');
 });
 
@@ -92,6 +155,7 @@ test("an upgrade leaves an open tab its own files, and gives a new tab only new 
   const next = await context.newPage();
   await next.goto(staticHost.url);
   expect(await update(next)).toBe("installed");
+  await next.reload();
   expect(await releasesOf(next)).toEqual(["next"]);
 
   staticHost.down = true;
@@ -105,7 +169,7 @@ test("an upgrade leaves an open tab its own files, and gives a new tab only new 
   staticHost.down = false;
   staticHost.file = (name) => (name === "/outside.html" ? "<title>outside</title>" : undefined);
   await next.goto(new URL("/outside.html", staticHost.url).href);
-  await expect.poll(() => cacheNames(next)).toEqual([expect.stringContaining(" next")]);
+  await expect.poll(() => cacheNames(next)).toEqual([expect.stringMatching(/ page$/), expect.stringContaining(" next")]);
 });
 
 for (const [fault, broken] of Object.entries({

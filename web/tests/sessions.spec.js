@@ -1,6 +1,7 @@
 // Autosave, the list of sessions, and files.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { editLog } from "./harness/autosave.js";
 import { button, enter, log, open, outputs, pauseClock, run } from "./harness/console.js";
 import { expect, expectAccessible, test } from "./harness/index.js";
 
@@ -54,20 +55,6 @@ test("an engine that would replay the commands otherwise brings back the same da
   await page.getByRole("slider").press("ArrowLeft");
   await expect(log(page).locator(".hint")).toContainText("gives another reply");
 });
-
-/** Rewrites each saved piece of the log, as text with one character for each byte. */
-function editLog(page, edit) {
-  return page.evaluate(`new Promise((resolve) => {
-    indexedDB.open("kvplay").onsuccess = ({ target: { result: db } }) => {
-      const transaction = db.transaction("pieces", "readwrite");
-      transaction.oncomplete = resolve;
-      transaction.objectStore("pieces").openCursor().onsuccess = ({ target: { result: cursor } }) => {
-        if (cursor?.key[1] === 0) cursor.update(Uint8Array.from((${edit})(String.fromCharCode(...cursor.value)), (c) => c.charCodeAt(0)));
-        cursor?.continue();
-      };
-    };
-  })`);
-}
 
 test("a damaged autosave is set aside and offered as a file", async ({ page }) => {
   await run(page, "SET a 1", "OK");

@@ -38,6 +38,20 @@ test("a cell waits for Run, shares its keyspace, and can be edited and reset", a
   await expect(editor(cell)).toHaveText(code);
 });
 
+test("kv-result comes when a cell's code has ended, with its commands, and not after Stop", async ({ page, course }) => {
+  const [cell, endless] = await course(play('type="js"', pre('await redis.incr("n")')) + play('type="js"', pre("console.log(1); for (;;);")));
+  await page.evaluate(() => {
+    globalThis.results = [];
+    document.addEventListener("kv-result", ({ detail }) => results.push(detail.entries.map(({ text }) => text)));
+  });
+  await press(endless, "Run");
+  await expect(printed(endless)).toHaveText(["1"]);
+  await button(endless.locator(".cell-result"), "Stop").click();
+  await press(cell, "Run");
+  await result(cell);
+  expect(await page.evaluate(() => results)).toEqual([expect.arrayContaining(["INCR n", "(integer) 1"])]);
+});
+
 test("a page that forbids the frame is told why nothing runs", async ({ course, problems, baseURL }) => {
   const [cell] = await course(play('type="js"', pre("1")), { headers: { "content-security-policy": "frame-src 'none'" } });
   await press(cell, "Run");

@@ -23,8 +23,7 @@ export function pickLanguage(tags: readonly string[]): Language {
 export class Words {
   #texts: Record<string, string> = {};
   #wanted: Language = "en";
-  #numbers = new Intl.NumberFormat("en");
-  #plurals = new Intl.PluralRules("en");
+  #language: Language = "en";
 
   constructor(private readonly root: ParentNode) {}
 
@@ -34,8 +33,7 @@ export class Words {
     const { default: texts } = await catalogues[language]();
     if (this.#wanted !== language) return;
     this.#texts = texts;
-    this.#numbers = new Intl.NumberFormat(language);
-    this.#plurals = new Intl.PluralRules(language);
+    this.#language = language;
     this.translate(this.root);
     this.root.firstElementChild?.setAttribute("lang", language);
   }
@@ -64,7 +62,7 @@ export class Words {
   }
 
   number(n: number): string {
-    return this.#numbers.format(n);
+    return n.toLocaleString(this.#language);
   }
 
   /** Translates a fragment, which is cloned in English, and returns it. */
@@ -106,6 +104,6 @@ export class Words {
   }
 
   #plural(n: number, forms: string[]): string {
-    return forms.at(["one", "few"].indexOf(this.#plurals.select(n))) ?? "";
+    return forms.at(["one", "few"].indexOf(new Intl.PluralRules(this.#language).select(n))) ?? "";
   }
 }

@@ -1,4 +1,4 @@
-// Starts the service worker once it can't slow anything down, since it downloads every lazy part.
+// The page's side of the service worker. That starts once it can't slow anything down, since it downloads every lazy part.
 import { sandboxedFrame } from "../code/sandboxed";
 import type { Sandbox } from "../runtime/types";
 import { root } from "../sessions/packing";
@@ -15,12 +15,18 @@ async function register(): Promise<void> {
   document.body.append(frame);
 }
 
+/** Has the worker of an earlier visit ask the server for its page. A link's page and a forced reload have gone past the worker, and may be newer. */
+async function lookForUpgrade(): Promise<void> {
+  (await navigator.serviceWorker.getRegistration(root))?.active?.postMessage("compare", []);
+}
+
 /** Waits for the first reply, and then for the sandbox to be quiet. */
 export function prepareForOffline(sandbox: Sandbox): void {
+  // A page on plain HTTP, or with storage forbidden, has no service workers, and needs the network.
+  lookForUpgrade().catch(console.warn);
   let timer = 0;
   const start = (): void => {
     unsubscribe();
-    // A page on plain HTTP, or with storage forbidden, has no service workers, and needs the network.
     register().catch(console.warn);
   };
   const unsubscribe = sandbox.subscribe(() => {

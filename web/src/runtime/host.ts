@@ -1,11 +1,13 @@
 // The one worker that all the sandboxes of a page share. It holds nothing that
 // they can't give it again, so every trouble has the same cure: end it, start
 // another, and let each sandbox reopen from its journal.
-import { type Build, load, type Program } from "./loader";
+import { loadModule, loadScript } from "./loader";
 import { type Bytes, type FromWorker, reason, type ToWorker } from "./protocol";
 import type { Loading } from "./types";
 
 export interface Guest {
+  /** Whether it is waiting for the full engine. */
+  readonly needsFull: boolean;
   /** A new worker has started, and knows nothing. */
   reopen(): void;
   receive(parts: Bytes[]): void;
@@ -13,6 +15,8 @@ export interface Guest {
   crashed(reason: string, certain: boolean): void;
   loadingChanged(): void;
 }
+
+type Build = "core" | "full";
 
 /** A worker that dies this many times without one answer is not going to work. */
 const MAX_FALSE_STARTS = 3;
@@ -23,8 +27,13 @@ class Host {
   #lastId = 0;
   #wanted: Build = "core";
   #fetching = false;
-  #program: (Program & { build: Build }) | undefined;
+  /** After a download has failed, the browser's cache is not trusted. */
+  #hasFailed = false;
+  /** It is kept, so starting a new worker needs no network. */
+  #program: { build: Build; script: string; module: WebAssembly.Module } | undefined;
   #worker: Worker | undefined;
+  /** A worker that starts up while its engine is still on the way. */
+  #spare: Worker | undefined;
   #falseStarts = 0;
 
   /** Whether there is a worker to post to. If not, every guest's `reopen` is yet to come. */
@@ -61,7 +70,15 @@ class Host {
   restart(): void {
     this.#end();
     if (!this.#program || this.#guests.size === 0) return;
-    const worker = (this.#worker = new Worker(this.#program.script));
+    this.#worker = this.#spare ?? this.#spawn(this.#program.script);
+    this.#spare = undefined;
+    this.#worker.postMessage({ module: this.#program.module } satisfies ToWorker, []);
+    for (const guest of this.#guests.values()) guest.reopen();
+    if (this.#program.build === this.#wanted) this.#report({ phase: "ready" });
+  }
+
+  #spawn(script: string): Worker {
+    const worker = new Worker(script);
     const current = (): boolean => this.#worker === worker;
     worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => current() && this.#receive(data));
     worker.addEventListener("error", (event) => {
@@ -69,10 +86,9 @@ class Host {
       // An error without a message is a worker that never started.
       const refused = "the page forbids the worker: its Content-Security-Policy needs worker-src blob:";
       if (current()) this.#receive(event.message ? { crash: event.message } : { refused });
+      else if (this.#spare === worker) this.#spare = undefined;
     });
-    worker.postMessage({ module: this.#program.module } satisfies ToWorker, []);
-    for (const guest of this.#guests.values()) guest.reopen();
-    if (this.#program.build === this.#wanted) this.#report({ phase: "ready" });
+    return worker;
   }
 
   #end(): void {
@@ -84,6 +100,7 @@ class Host {
     if ("parts" in message) {
       this.#falseStarts = 0;
       this.#guests.get(message.sandbox)?.receive(message.parts);
+      if (this.loading.phase === "failed") this.#forgetUpgrade();
       return;
     }
     this.#end();
@@ -97,6 +114,13 @@ class Host {
     this.start();
   }
 
+  /** A download that nobody waits for any longer has not failed. */
+  #forgetUpgrade(): void {
+    if (Array.from(this.#guests.values()).some(({ needsFull }) => needsFull)) return;
+    this.#wanted = this.#program!.build;
+    this.#report({ phase: "ready" });
+  }
+
   async #fetch(): Promise<void> {
     if (this.#fetching) return;
     const build = this.#wanted;
@@ -106,13 +130,21 @@ class Host {
     this.#fetching = true;
     progress(0);
     try {
-      this.#program = { ...(await load(build, progress)), build };
+      const [script, module] = await Promise.all([this.#program?.script ?? this.#startEarly(), loadModule(ASSETS[build], this.#hasFailed, progress)]);
+      this.#program = { build, script, module };
       this.#fetching = false;
       this.restart();
     } catch (error) {
       this.#fetching = false;
+      this.#hasFailed = true;
       this.#report({ phase: "failed", reason: reason(error) });
     }
+  }
+
+  async #startEarly(): Promise<string> {
+    const script = await loadScript(this.#hasFailed);
+    this.#spare ??= this.#spawn(script);
+    return script;
   }
 
   #report(loading: Loading): void {

@@ -1,37 +1,23 @@
-// Downloads the worker's script and an engine. Both are kept, so starting a new
-// worker after Stop or a crash needs no network.
-
-export type Build = "core" | "full";
-
-export interface Program {
-  readonly script: string;
-  readonly module: WebAssembly.Module;
-}
-
-let script: Promise<string> | undefined;
+// Downloads the worker's script and the engines.
 
 /** In the npm package, the user's bundler has said where each file is. */
 export const urlOf = (asset: Asset): URL => (PACKAGED ? new URL(asset.url) : new URL(asset.url, import.meta.url));
 
-export async function get(asset: Asset): Promise<Response> {
-  const response = await fetch(urlOf(asset));
+/** `afresh` goes past the browser's cache, which may have kept a bad answer. */
+export async function get(asset: Asset, afresh = false): Promise<Response> {
+  const response = await fetch(urlOf(asset), { cache: afresh ? "reload" : "default" });
   if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
   return response;
 }
 
 /** A worker can't be started from another origin's URL, but it can from a Blob. */
-async function loadScript(): Promise<string> {
-  try {
-    const source = await (await get(ASSETS.worker)).text();
-    return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  } catch (error) {
-    script = undefined;
-    throw error;
-  }
+export async function loadScript(afresh: boolean): Promise<string> {
+  const source = await (await get(ASSETS.worker, afresh)).text();
+  return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 }
 
-async function loadModule(asset: Asset, progress: (loaded: number) => void): Promise<WebAssembly.Module> {
-  const response = await get(asset);
+export async function loadModule(asset: Asset, afresh: boolean, progress: (loaded: number) => void): Promise<WebAssembly.Module> {
+  const response = await get(asset, afresh);
   // The browser caches compiled code only for the response itself, so a copy does the counting.
   const reader = response.clone().body!.getReader();
   const count = async (): Promise<void> => {
@@ -44,9 +30,4 @@ async function loadModule(asset: Asset, progress: (loaded: number) => void): Pro
   const compiled = isTyped ? WebAssembly.compileStreaming(response) : response.arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
   const [module] = await Promise.all([compiled, count()]);
   return module;
-}
-
-export async function load(build: Build, progress: (loaded: number) => void): Promise<Program> {
-  const [url, module] = await Promise.all([(script ??= loadScript()), loadModule(ASSETS[build], progress)]);
-  return { script: url, module };
 }

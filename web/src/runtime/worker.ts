@@ -9,6 +9,9 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
+/** Go's support script makes this, and prints through it. */
+declare const fs: { writeSync(file: number, bytes: Bytes): number };
+
 interface Engine {
   mem: WebAssembly.Memory;
   version(): number;
@@ -44,8 +47,12 @@ function memory(start: number, length: number): Bytes {
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
   go.env = { GOGC: "400", GOMEMLIMIT: "1GiB", GODEBUG: "gcstoptheworld=1" }; // see wasm/engine/collect.go
-  go.exit = (code) => {
-    throw new Error(`the engine ended with status ${code}`);
+  // Go prints only when it dies, and its first line is the cause.
+  let printed = "";
+  fs.writeSync = (_, bytes) => ((printed += new TextDecoder().decode(bytes)), bytes.length);
+  go.exit = () => {
+    console.error(printed);
+    throw new Error(printed.split("\n")[0]);
   };
   const kvplay = {
     now: () => performance.now(),

@@ -52,6 +52,7 @@ export class Autosave {
   #sent: Mark | undefined;
   #owned: boolean;
   #writes = 0;
+  #connections: number;
   #journal: Journal | undefined;
   #firstCommand = "";
   readonly #earlier: EarlierVersions;
@@ -68,6 +69,7 @@ export class Autosave {
     this.#earlier = new EarlierVersions(store);
     this.#turn = stored?.turn ?? 0;
     this.#owned = !stored;
+    this.#connections = store.connections;
     this.#sent = this.#confirmed = stored && markOf(stored.journal, stored.journal.log.length, stored.nextPiece);
   }
 
@@ -85,6 +87,8 @@ export class Autosave {
   }
 
   flush(): void {
+    if (this.#connections !== this.store.connections) this.#sent = this.#confirmed = undefined;
+    this.#connections = this.store.connections;
     const [journal, sent] = [this.#journal, this.#sent];
     if (!journal || !this.#edited || this.#writes >= (this.#owned ? MAX_WRITES : 1)) return;
     const current = sent?.journal === journal && sent.log === journal.log.length;
@@ -104,7 +108,7 @@ export class Autosave {
         const { summaries, labels, pieces, turns } = stores;
         for (const version of versions) putVersion(stores, version, title);
         for (let i = firstTurn; i <= turn; i++) turns.add(0, [id, i]);
-        summaries.put({ id, turn, updated: Date.now(), firstCommand: this.#firstCommand });
+        summaries.put({ id, turn, ...this.store.stamp(), firstCommand: this.#firstCommand });
         if (turn === 1 && title !== "") labels.put({ id, title });
         if (!from) pieces.delete(keysUnder(id));
         putLog(pieces, id, mark, from?.log ?? 0);

@@ -16,7 +16,7 @@ export class EarlierVersions {
   constructor(private readonly store: Store) {}
 
   add(journal: Journal, firstCommand: string): void {
-    const summary = { id: randomId(), turn: 1, updated: Date.now(), firstCommand, earlier: true };
+    const summary = { id: randomId(), turn: 1, ...this.store.stamp(), firstCommand, earlier: true };
     this.#summaries.set(journal, summary);
     this.unsaved = [...this.unsaved, { journal, summary }];
   }

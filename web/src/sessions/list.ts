@@ -56,7 +56,7 @@ class List extends Dialog {
     const [open, form, field] = [part(row, ".open"), part(row, "form"), part<HTMLInputElement>(row, "input")];
     const current = saved.id === sessions.id;
     if (current) open.ariaCurrent = "true";
-    if (current || saved.damaged) this.words.say(part(row, ".badge"), current ? "sessions.current" : "sessions.isDamaged");
+    if (current || saved.refusedBy) this.words.say(part(row, ".badge"), current ? "sessions.current" : "sessions.isDamaged");
     this.on(open, () => this.#closeAfter(current ? Promise.resolve() : sessions.openSaved(saved)));
     this.on(part(row, ".rename"), async () => {
       row.classList.add("renaming");

@@ -15,6 +15,9 @@ import { type Listed, Store } from "./store";
 const TAB_KEY = "kvplay-session";
 const CLOCK_KEY = "kvplay-clock";
 
+/** A name that changes with the engine. */
+const ENGINE = ASSETS.full.url;
+
 /** A link may carry commands, to run or to put in the prompt of a new session. */
 const COMMANDS = /^#(run|fill)=/;
 const inAddress = (): boolean => location.hash.startsWith(FRAGMENT) || COMMANDS.test(location.hash);
@@ -69,7 +72,7 @@ export class Sessions {
   }
 
   /** A session that won't open stays in the store, marked, and is offered as a file. */
-  async openSaved({ id, title, damaged }: Listed): Promise<void> {
+  async openSaved({ id, title, refusedBy }: Listed): Promise<void> {
     const stored = { id, ...(await this.store!.read(id)) };
     const [clockId, now] = attempt(() => localStorage.getItem(CLOCK_KEY))?.split(" ") ?? [];
     try {
@@ -80,12 +83,13 @@ export class Sessions {
       const { log, state } = stored.journal;
       const file = async (): Promise<void> => download("kvplay-damaged.bin", await pack(encode([["log", ...log], ["state", ...state]])));
       this.#say("sessions.damaged", { reason: reason(error) }, file);
-      this.#attend(this.store?.label({ id, title, damaged: true }));
-      if (!this.#autosave) await this.openNew();
+      this.#attend(this.store?.label({ id, title, refusedBy: ENGINE }));
+      // The tab remembers this session until the new one is edited, so a reload into a newer release opens it.
+      if (!this.#autosave) await this.#replace(new Journal());
       return;
     }
     this.#leaveLink();
-    if (damaged) await this.store?.label({ id, title });
+    if (refusedBy) await this.store?.label({ id, title });
   }
 
   async rename(id: string | undefined, title: string): Promise<void> {
@@ -115,7 +119,7 @@ export class Sessions {
     }
     if (inAddress() || document.querySelector("#saved-session")) return this.#openLink();
     const own = attempt(() => sessionStorage.getItem(TAB_KEY));
-    const latest = saved.find(({ id, damaged, earlier }) => !damaged && (own ? id === own : !earlier));
+    const latest = saved.find(({ id, refusedBy, earlier }) => refusedBy !== ENGINE && (own ? id === own : !earlier));
     try {
       await (latest ? this.openSaved(latest) : this.openNew());
     } finally {

@@ -8,6 +8,8 @@ export interface Summary {
   /** The last turn that was taken to write it; see autosave.ts. */
   readonly turn: number;
   readonly updated: number;
+  /** The latest has the highest, even if the computer's clock has been set back. */
+  readonly rank: number;
   readonly firstCommand: string;
   /** It is what a reset, undo or branch took out of another, and has not been changed since. */
   readonly earlier?: boolean;
@@ -17,7 +19,8 @@ export interface Summary {
 export interface Label {
   readonly id: string;
   readonly title: string;
-  readonly damaged?: boolean;
+  /** The engine that could not open it. Any other will try again, as the session may only be too new for that one. */
+  readonly refusedBy?: string;
 }
 
 export type Listed = Summary & Label;
@@ -37,6 +40,9 @@ export const STATE = 1;
 /** The most writes that a tab may have under way at once. */
 export const MAX_WRITES = 3;
 
+/** In milliseconds. A browser refuses a connection while it is still clearing its storage. */
+const RECONNECT_DELAY = 1000;
+
 export const keysUnder = (...prefix: (string | number)[]): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, []]);
 
 export function randomId(): string {
@@ -52,36 +58,45 @@ function result<T>(request: IDBRequest<T>): Promise<T> {
 
 export type Stores = Record<"summaries" | "labels" | "links" | "pieces" | "turns", IDBObjectStore>;
 
+function ended(transaction: IDBTransaction): Promise<void> {
+  return new Promise((resolve, reject) => {
+    transaction.addEventListener("complete", () => resolve());
+    transaction.addEventListener("abort", () => reject(transaction.error));
+  });
+}
+
 export class Store {
-  private constructor(private readonly db: IDBDatabase) {}
+  /** How often it has connected. What was written before the last time may be gone. */
+  connections = 0;
+  #db!: IDBDatabase;
+  #highestRank = 0;
+
+  private constructor() {}
 
   /** Rejects where storage is forbidden. */
   static async open(): Promise<Store> {
-    const request = indexedDB.open("kvplay", 1);
-    request.addEventListener("upgradeneeded", () => {
-      for (const name of ["summaries", "labels", "links"]) request.result.createObjectStore(name, { keyPath: "id" });
-      for (const name of ["pieces", "turns"]) request.result.createObjectStore(name);
-    });
-    const db = await result(request);
-    db.addEventListener("versionchange", () => db.close());
-    return new Store(db);
+    const store = new Store();
+    await store.#connect();
+    return store;
+  }
+
+  /** The time and rank of a change that is made now. */
+  stamp(): Pick<Summary, "updated" | "rank"> {
+    const updated = Date.now();
+    return { updated, rank: (this.#highestRank = Math.max(this.#highestRank + 1, updated)) };
   }
 
   /** Makes changes all together or not at all. They are committed at once, so they outlive a page that closes. */
-  write(change: (stores: Stores) => void): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const [transaction, stores] = this.#begin("readwrite");
-      transaction.addEventListener("complete", () => resolve());
-      transaction.addEventListener("abort", () => reject(transaction.error));
-      try {
-        change(stores);
-      } catch (error) {
-        reject(error);
-        transaction.abort();
-        return;
-      }
-      transaction.commit();
-    });
+  async write(change: (stores: Stores) => void): Promise<void> {
+    const [transaction, stores] = this.#begin("readwrite");
+    try {
+      change(stores);
+    } catch (error) {
+      transaction.abort();
+      throw error;
+    }
+    transaction.commit();
+    await ended(transaction);
   }
 
   /** The latest first. */
@@ -89,7 +104,8 @@ export class Store {
     const [, { summaries, labels }] = this.#begin("readonly");
     const [all, named] = await Promise.all([result<Summary[]>(summaries.getAll()), result<Label[]>(labels.getAll())]);
     const byId = new Map(named.map((label) => [label.id, label]));
-    return all.map((summary) => ({ title: "", ...byId.get(summary.id), ...summary })).toSorted((a, b) => b.updated - a.updated);
+    for (const { rank } of all) if (rank > this.#highestRank) this.#highestRank = rank;
+    return all.map((summary) => ({ title: "", ...byId.get(summary.id), ...summary })).toSorted((a, b) => b.rank - a.rank);
   }
 
   async links(): Promise<Link[]> {
@@ -118,26 +134,40 @@ export class Store {
    * Takes the next turns too, so that a tab which has the session open goes on under a new ID.
    * With `lastTurn`, a session that has been written since that turn stays.
    */
-  delete(id: string, lastTurn = Infinity): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const [transaction, { summaries, labels, pieces, turns }] = this.#begin("readwrite");
-      transaction.addEventListener("complete", () => resolve());
-      transaction.addEventListener("abort", () => reject(transaction.error));
-      const found = summaries.get(id);
-      found.addEventListener("success", () => {
-        const turn = (found.result as Summary | undefined)?.turn ?? 0;
-        if (turn > lastTurn) return;
-        for (let i = 1; i <= MAX_WRITES; i++) turns.put(0, [id, turn + i]);
-        summaries.delete(id);
-        labels.delete(id);
-        pieces.delete(keysUnder(id));
-      });
+  async delete(id: string, lastTurn = Infinity): Promise<void> {
+    const [transaction, { summaries, labels, pieces, turns }] = this.#begin("readwrite");
+    const found = summaries.get(id);
+    found.addEventListener("success", () => {
+      const turn = (found.result as Summary | undefined)?.turn ?? 0;
+      if (turn > lastTurn) return;
+      for (let i = 1; i <= MAX_WRITES; i++) turns.put(0, [id, turn + i]);
+      summaries.delete(id);
+      labels.delete(id);
+      pieces.delete(keysUnder(id));
     });
+    await ended(transaction);
+  }
+
+  async #connect(): Promise<void> {
+    const request = indexedDB.open("kvplay", 1);
+    request.addEventListener("upgradeneeded", () => {
+      for (const name of ["summaries", "labels", "links"]) request.result.createObjectStore(name, { keyPath: "id" });
+      for (const name of ["pieces", "turns"]) request.result.createObjectStore(name);
+    });
+    const db = (this.#db = await result(request));
+    this.connections++;
+    db.addEventListener("versionchange", () => db.close());
+    // The browser hangs up when it clears the site's data, and may when the tab has slept.
+    db.addEventListener("close", () => this.#reconnect());
+  }
+
+  #reconnect(): void {
+    this.#connect().catch(() => setTimeout(() => this.#reconnect(), RECONNECT_DELAY));
   }
 
   #begin(mode: IDBTransactionMode): [IDBTransaction, Stores] {
-    const names = Array.from(this.db.objectStoreNames);
-    const transaction = this.db.transaction(names, mode);
+    const names = Array.from(this.#db.objectStoreNames);
+    const transaction = this.#db.transaction(names, mode);
     return [transaction, Object.fromEntries(names.map((name) => [name, transaction.objectStore(name)])) as Stores];
   }
 }

@@ -3,8 +3,8 @@ import type { Bench } from "../sandbox/panels";
 import type { Block } from "./types";
 
 export interface Cell {
-  /** The keyspace is ready and its clock runs. Entries that the code causes show in this block's console. */
-  run(code: string): Promise<void>;
+  /** The keyspace is ready and its clock runs. Entries that the code causes show in this block's console. Gives false if it was stopped. */
+  run(code: string): Promise<boolean>;
   /** Ends any run, before Run, Reset or the block's removal. */
   stop(): void;
   /** Puts the caret in its editor. */

@@ -131,10 +131,9 @@ class BlockPlayer implements Player {
   }
 
   async #run(): Promise<void> {
-    const { block } = this;
     const cell = await this.#ownCell();
     cell?.stop();
-    if (await this.#share.run()) await cell?.run(block.text);
+    await this.#share.run(undefined, cell);
   }
 
   #stopCell(): void {

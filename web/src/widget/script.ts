@@ -24,9 +24,10 @@ export function mount(host: HTMLElement, block: Block, { sandbox, words }: Bench
     async run(code) {
       // "Open in the sandbox" takes the code along, unless it is too long to keep.
       sandbox.attach("javascript", code).catch(console.warn);
-      const { line } = await cell.run(() => new Run(sandbox, code, cell));
+      const { line, message } = await cell.run(() => new Run(sandbox, code, cell));
       // The author's block has no line numbers.
       if (line) block.openEditor();
+      return message !== "code.stopped";
     },
     stop() {
       void cell.clear();

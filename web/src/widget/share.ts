@@ -1,6 +1,7 @@
 // One block's share of a keyspace. To a console it is a sandbox that holds only that block's entries.
 import type { View } from "../console/entry";
 import type { Argument, Entry, Listener, State, Value } from "../runtime/types";
+import type { Cell } from "./cells";
 import type { Keyspace } from "./keyspace";
 import type { Block, Deed } from "./types";
 
@@ -47,12 +48,16 @@ export class Share implements ConsoleSandbox {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Runs the block, or else a line from the prompt, and tells the page. */
-  async run(typed?: string): Promise<readonly Entry[] | undefined> {
+  /** Runs the block and then its cell, if it has one, or else a line from the prompt, and tells the page. */
+  async run(typed?: string, cell?: Cell): Promise<readonly Entry[] | undefined> {
     const { keyspace, block } = this;
     const text = typed ?? block.text;
     block.emit("run", { text });
-    const entries = await this.#keep(typed === undefined ? keyspace.run(block) : keyspace.perform(block, [{ role: "typed", text }]));
+    let entries = await this.#keep(typed === undefined ? keyspace.run(block) : keyspace.perform(block, [{ role: "typed", text }]));
+    if (entries && cell) {
+      const from = this.entries.length;
+      entries = (await cell.run(text)) ? this.entries.slice(from) : undefined;
+    }
     if (entries) block.emit("result", { text, entries: entries.map(({ kind, connection, text: line }) => ({ kind, connection, text: line })) });
     return entries;
   }
