@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const firstReplyBytes = 590_000
+const firstReplyBytes = 560_000
 
 // A budget caps the brotli size of files that are downloaded together.
 type budget struct {

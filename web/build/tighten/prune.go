@@ -52,9 +52,10 @@ func (p *program) reachable(memory image, earlier map[int64]bool) map[int64]bool
 		}
 		found[index] = true
 		for _, i := range p.functions[index].code {
-			if i.op == opCall {
+			switch i.op {
+			case opCall:
 				visit(i.n)
-			} else if i.op == opI64Const || i.op == opI32Const {
+			case opI32Const, opI64Const:
 				visit(p.at(i.n))
 			}
 		}
