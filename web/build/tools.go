@@ -22,11 +22,12 @@ const enginePath = "github.com/kvplay/kvplay/engine"
 // hotPackages are on the path of every command, or of every element of a large one.
 var hotPackages = []string{
 	"internal/...", "runtime/...", "math", "math/bits", "math/rand/v2", "strings", "strconv", "unicode/utf8", "cmp", "slices",
-	"sync/...", "iter", "crypto/sha1", "github.com/yuin/gopher-lua",
+	"sync/...", "iter", "crypto/sha1",
 	enginePath, enginePath + "/console", enginePath + "/console/wire", enginePath + "/resp", enginePath + "/transcript",
 	enginePath + "/internal/call", enginePath + "/internal/chars", enginePath + "/internal/codec", enginePath + "/internal/ds/...", enginePath + "/internal/glob",
 	enginePath + "/internal/keyspace", enginePath + "/internal/lua", enginePath + "/internal/num", enginePath + "/internal/wide", enginePath + "/internal/word",
 	enginePath + "/internal/commands/debug", enginePath + "/internal/commands/keys", enginePath + "/internal/commands/strs",
+	enginePath + "/internal/commands/scripting",
 }
 
 // compilerFlags turn inlining off outside hotPackages, as it swells the download. The last flag that matches a package wins.

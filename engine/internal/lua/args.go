@@ -5,18 +5,27 @@ package lua
 import "github.com/kvplay/kvplay/engine/internal/num"
 
 // Args counts the arguments of the running Native.
-func (vm *VM) Args() int { return (*vm.frame).NArgs }
+func (vm *VM) Args() int { return vm.frame().args }
+
+// args returns them. Pushing may leave the slice behind as a copy.
+func (vm *VM) args() []Value {
+	f := vm.frame()
+	return vm.stack[f.base : f.base+f.args]
+}
+
+// pushed counts the values that the running Native has on the stack, its arguments included.
+func (vm *VM) pushed() int { return vm.top - vm.frame().base }
 
 // Arg returns an argument, from 1 on, or Nil.
 func (vm *VM) Arg(i int) Value {
-	if args := vm.args(); i <= len(args) {
-		return args[i-1]
+	if f := vm.frame(); i <= f.args {
+		return vm.stack[f.base+i-1]
 	}
 	return Nil
 }
 
 func (vm *VM) failArg(i int, problem string) int {
-	name := vm.level(1).operand(-1)
+	name := vm.operand(1, -1)
 	switch name.Kind {
 	case "":
 		name.Text = "?"
@@ -35,12 +44,15 @@ func (vm *VM) checkArg(ok bool, i int, problem string) {
 }
 
 func (vm *VM) checkType(ok bool, i int, want string) {
-	if ok {
-		return
+	if !ok {
+		vm.failType(i, want)
 	}
+}
+
+func (vm *VM) failType(i int, want string) {
 	got := "no value"
 	if i <= vm.Args() {
-		got = typeName(vm.Arg(i))
+		got = vm.Arg(i).typeName()
 	}
 	vm.failArg(i, want+" expected, got "+got)
 }
@@ -51,14 +63,14 @@ func (vm *VM) anyArg(i int) Value {
 }
 
 func (vm *VM) tableArg(i int) *Table {
-	t, ok := vm.Arg(i).(*Table)
-	vm.checkType(ok, i, "table")
+	t := vm.Arg(i).Table()
+	vm.checkType(t != nil, i, "table")
 	return t
 }
 
-func (vm *VM) functionArg(i int) *Function {
-	f, ok := vm.Arg(i).(*Function)
-	vm.checkType(ok, i, "function")
+func (vm *VM) functionArg(i int) Value {
+	f := vm.Arg(i)
+	vm.checkType(f.Kind() == KindFunction, i, "function")
 	return f
 }
 
@@ -76,9 +88,11 @@ func (vm *VM) numberArg(i int) float64 {
 
 // toNumber is ToNumber, counted as work.
 func (vm *VM) toNumber(v Value) (float64, bool) {
-	if s, ok := v.(String); ok {
-		vm.Work(len(s) / 8)
+	s, ok := v.Text()
+	if !ok {
+		return v.Number()
 	}
+	vm.Work(len(s) / 8)
 	return ToNumber(v)
 }
 
@@ -89,7 +103,7 @@ func (vm *VM) longArg(i int) int { return int(Truncate(vm.numberArg(i))) }
 func (vm *VM) intArg(i int) int { return int(int32(vm.longArg(i))) }
 
 func (vm *VM) longArgOr(i, fallback int) int {
-	if isNil(vm.Arg(i)) {
+	if vm.Arg(i).IsNil() {
 		return fallback
 	}
 	return vm.longArg(i)
@@ -98,7 +112,7 @@ func (vm *VM) longArgOr(i, fallback int) int {
 func (vm *VM) intArgOr(i, fallback int) int { return int(int32(vm.longArgOr(i, fallback))) }
 
 func (vm *VM) stringArgOr(i int, fallback string) string {
-	if isNil(vm.Arg(i)) {
+	if vm.Arg(i).IsNil() {
 		return fallback
 	}
 	return vm.stringArg(i)
@@ -108,5 +122,5 @@ func (vm *VM) stringArgOr(i int, fallback string) string {
 func (vm *VM) fits(n int) bool {
 	const maxValues = 8000
 	vm.Work(min(n, maxValues) / 4)
-	return n <= maxValues-vm.GetTop()
+	return n <= maxValues-vm.pushed()
 }

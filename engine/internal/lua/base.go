@@ -11,17 +11,19 @@ import (
 func baseLibrary() []Member {
 	return []Member{
 		{Name: "assert", Run: assert}, {Name: "collectgarbage", Run: collectGarbage}, {Name: "error", Run: raise},
-		{Name: "gcinfo", Run: func(vm *VM) int { return vm.Return(Number(vm.heapBytes() >> 10)) }},
+		{Name: "gcinfo", Run: func(vm *VM) int { return vm.Return(integer(vm.heapBytes() >> 10)) }},
 		{Name: "getmetatable", Run: getMetatable}, {Name: "load", Run: load}, {Name: "loadstring", Run: loadString},
 		{Name: "next", Run: next}, {Name: "pcall", Run: pcall},
-		{Name: "rawequal", Run: func(vm *VM) int { return vm.Return(Bool(vm.anyArg(1) == vm.anyArg(2))) }},
+		{Name: "rawequal", Run: func(vm *VM) int { return vm.Return(Bool(same(vm.anyArg(1), vm.anyArg(2)))) }},
 		{Name: "rawget", Run: func(vm *VM) int { return vm.Return(vm.get(vm.tableArg(1), vm.anyArg(2))) }},
 		{Name: "rawset", Run: rawSet}, {Name: "select", Run: selectArgs}, {Name: "setmetatable", Run: setMetatable},
 		{Name: "tonumber", Run: toNumber}, {Name: "tostring", Run: toString},
-		{Name: "type", Run: func(vm *VM) int { return vm.Return(String(typeName(vm.anyArg(1)))) }},
+		{Name: "type", Run: func(vm *VM) int { return vm.Return(String(vm.anyArg(1).typeName())) }},
 		{Name: "unpack", Run: unpack}, {Name: "xpcall", Run: xpcall}, {Name: "_VERSION", Value: String("Lua 5.1")},
-		{Name: "ipairs", Run: func(vm *VM) int { return vm.Return(vm.builtins["(iterators).ipairs"], vm.tableArg(1), Number(0)) }},
-		{Name: "pairs", Run: func(vm *VM) int { return vm.Return(vm.builtins["(iterators).pairs"], vm.tableArg(1), Nil) }},
+		{Name: "ipairs", Run: func(vm *VM) int {
+			return vm.Return(vm.builtins["(iterators).ipairs"], vm.tableArg(1).Value(), Number(0))
+		}},
+		{Name: "pairs", Run: func(vm *VM) int { return vm.Return(vm.builtins["(iterators).pairs"], vm.tableArg(1).Value(), Nil) }},
 	}
 }
 
@@ -34,7 +36,7 @@ func iterators() []Member {
 }
 
 func assert(vm *VM) int {
-	if !IsTrue(vm.anyArg(1)) {
+	if !vm.anyArg(1).IsTrue() {
 		vm.Fail(chars.CString(vm.stringArgOr(2, "assertion failed!")))
 	}
 	return vm.Args()
@@ -50,7 +52,7 @@ func (vm *VM) heapBytes() int {
 func collectGarbage(vm *VM) int {
 	switch option := vm.stringArgOr(1, "collect"); option {
 	case "count":
-		return vm.Return(Number(vm.heapBytes()) / 1024)
+		return vm.Return(Number(float64(vm.heapBytes()) / 1024))
 	case "collect", "stop", "restart":
 		return vm.Return(Number(0))
 	case "step":
@@ -72,21 +74,21 @@ func raise(vm *VM) int {
 
 func getMetatable(vm *VM) int {
 	meta := vm.metatable(vm.anyArg(1))
-	if shown := meta.Field("__metatable"); meta == nil || !isNil(shown) {
+	if shown := meta.Field("__metatable"); meta == nil || !shown.IsNil() {
 		return vm.Return(shown)
 	}
-	return vm.Return(meta)
+	return vm.Return(meta.Value())
 }
 
 func setMetatable(vm *VM) int {
 	t := vm.tableArg(1)
-	meta, ok := vm.Arg(2).(*Table)
-	vm.checkArg(ok || vm.Args() > 1 && isNil(vm.Arg(2)), 2, "nil or table expected")
-	if !isNil(t.meta.Field("__metatable")) {
+	meta := vm.Arg(2).Table()
+	vm.checkArg(meta != nil || vm.Args() > 1 && vm.Arg(2).IsNil(), 2, "nil or table expected")
+	if !t.meta.Field("__metatable").IsNil() {
 		vm.Fail("cannot change a protected metatable")
 	}
 	vm.writable(t).meta = meta
-	return vm.Return(t)
+	return vm.Return(t.Value())
 }
 
 func loadString(vm *VM) int {
@@ -101,7 +103,7 @@ func load(vm *VM) int {
 			var piece Value
 			source.during(func() { piece = vm.Apply(reader) })
 			text, ok := ToString(piece)
-			if !ok && !isNil(piece) {
+			if !ok && !piece.IsNil() {
 				vm.Fail("reader function must return a string")
 			}
 			if text == "" {
@@ -113,7 +115,7 @@ func load(vm *VM) int {
 	if failed {
 		return vm.Return(Nil, raised)
 	}
-	return vm.compile(name, source.value().String())
+	return vm.compile(name, source.value().text())
 }
 
 func (vm *VM) compile(name, source string) int {
@@ -123,13 +125,13 @@ func (vm *VM) compile(name, source string) int {
 		return vm.Return(Nil, vm.NewString(err.Error()))
 	}
 	vm.Allocate(chunk.Bytes())
-	return vm.Return(vm.Load(chunk))
+	return vm.Return(Load(chunk))
 }
 
 func next(vm *VM) int {
 	t, key := vm.tableArg(1), vm.Arg(2)
 	position := arrayIndex(key)
-	if !isNil(key) && (position == 0 || position > len(t.array)) {
+	if !key.IsNil() && (position == 0 || position > len(t.array)) {
 		at := t.find(key)
 		if at < 0 {
 			vm.failHere("invalid key to 'next'")
@@ -147,29 +149,34 @@ func next(vm *VM) int {
 
 func nextItem(vm *VM) int {
 	i := vm.intArg(2) + 1
-	if value := vm.tableArg(1).At(i); !isNil(value) {
-		return vm.Return(Number(i), value)
+	if value := vm.tableArg(1).At(i); !value.IsNil() {
+		return vm.Return(integer(i), value)
 	}
 	return 0
 }
 
 // pcall gives the message alone for an error such as redis.call raises, as Redis's does.
+// After any other table, it leaves what it found in place of the message.
 func pcall(vm *VM) int {
 	function, results := vm.anyArg(1), 0
-	vm.Push(Bool(true))
+	vm.push(Bool(true))
 	raised, failed := vm.catch(func() { results = vm.callAll(function, vm.args()[1:]...) })
 	if !failed {
 		return results + 1
 	}
-	if t, ok := raised.(*Table); ok && isText(t.Field("err")) {
-		raised = t.Field("err")
+	if raised.Kind() != KindTable {
+		return vm.Return(Bool(false), raised)
 	}
-	return vm.Return(Bool(false), raised)
+	message := vm.index(raised, String("err"))
+	if isText(message) {
+		return vm.Return(Bool(false), message)
+	}
+	return vm.Return(Bool(false), raised, message)
 }
 
 func xpcall(vm *VM) int {
 	handler, results := vm.anyArg(2), 0
-	vm.Push(Bool(true))
+	vm.push(Bool(true))
 	raised, failed := vm.catch(func() { results = vm.callAll(vm.Arg(1)) })
 	if !failed {
 		return results + 1
@@ -183,12 +190,12 @@ func xpcall(vm *VM) int {
 func rawSet(vm *VM) int {
 	t, key, value := vm.tableArg(1), vm.anyArg(2), vm.anyArg(3)
 	vm.put(vm.writable(t), key, value)
-	return vm.Return(t)
+	return vm.Return(t.Value())
 }
 
 func selectArgs(vm *VM) int {
-	if s, ok := vm.Arg(1).(String); ok && strings.HasPrefix(string(s), "#") {
-		return vm.Return(Number(vm.Args() - 1))
+	if s, _ := vm.Arg(1).Text(); strings.HasPrefix(s, "#") {
+		return vm.Return(integer(vm.Args() - 1))
 	}
 	i := vm.intArg(1)
 	if i < 0 {
@@ -223,12 +230,12 @@ func toNumber(vm *VM) int {
 	case err == nil && negative:
 		n = -n
 	}
-	return vm.Return(Number(n))
+	return vm.Return(Number(float64(n)))
 }
 
 func toString(vm *VM) int {
 	v := vm.anyArg(1)
-	if method := vm.metamethod(v, "__tostring"); !isNil(method) {
+	if method := vm.metamethod(v, "__tostring"); !method.IsNil() {
 		return vm.Return(vm.Apply(method, v))
 	}
 	return vm.Return(String(vm.Describe(v)))
@@ -242,7 +249,7 @@ func unpack(vm *VM) int {
 		vm.Fail("too many results to unpack")
 	}
 	for i := first; i <= last; i++ {
-		vm.Push(t.At(i))
+		vm.push(t.At(i))
 	}
 	return count
 }

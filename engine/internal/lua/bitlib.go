@@ -28,7 +28,7 @@ func bitLibrary() []Member {
 // bitsArg rounds to the nearest integer, and keeps its low 32 bits.
 func (vm *VM) bitsArg(i int) uint32 { return uint32(floatBits(vm.numberArg(i) + (1<<52 + 1<<51))) }
 
-func (vm *VM) returnBits(n uint32) int { return vm.Return(Number(int32(n))) }
+func (vm *VM) returnBits(n uint32) int { return vm.Return(Number(float64(int32(n)))) }
 
 func fold(combine func(a, b uint32) uint32) Native {
 	return func(vm *VM) int {

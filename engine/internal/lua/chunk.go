@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
@@ -16,17 +15,8 @@ import (
 type Chunk struct {
 	name, source string
 	sites        []syntax.Site
-	functions    []*gopher.FunctionProto // the chunk's own comes first
+	functions    []*code // the chunk's own comes first
 }
-
-// origin is the last constant of each compiled function, and says where it came from.
-type origin struct {
-	null
-	chunk *Chunk
-	index int
-}
-
-func originOf(f *Function) *origin { return f.Proto.Constants[len(f.Proto.Constants)-1].(*origin) }
 
 // Compile compiles source under a name such as "@user_script".
 func Compile(name, source string) (*Chunk, error) {
@@ -36,32 +26,10 @@ func Compile(name, source string) (*Chunk, error) {
 		return nil, errors.New(chunk.position(mistake.Line, quotedAtCompile) + mistake.Message)
 	}
 	main, err := gopher.Compile(body, "")
-	if err != nil { // it ran out of registers, or of reach for a jump
+	if chunk.sites = sites; err != nil || chunk.adopt(main) == nil { // it ran out of registers, or of reach for a jump
 		return nil, errors.New(chunk.position(sites[len(sites)-1].Line, quotedAtCompile) + "function or expression too complex")
 	}
-	chunk.sites = sites
-	chunk.adopt(main)
 	return chunk, nil
-}
-
-func (c *Chunk) adopt(function *gopher.FunctionProto) {
-	function.Constants = append(function.Constants, &origin{chunk: c, index: len(c.functions)})
-	function.IsVarArg &^= gopher.VarArgNeedsArg // the parser provides arg
-	c.functions = append(c.functions, function)
-	fillSites(function.DbgSourcePositions)
-	for _, inner := range function.FunctionPrototypes {
-		c.adopt(inner)
-	}
-}
-
-// fillSites lends a neighbour's site to each instruction that cannot fail, since a script can be killed anywhere.
-func fillSites(sites []int) {
-	for pc := 1; pc < len(sites); pc++ {
-		sites[pc] = cmp.Or(sites[pc], sites[pc-1])
-	}
-	for pc := len(sites) - 2; pc >= 0; pc-- {
-		sites[pc] = cmp.Or(sites[pc], sites[pc+1])
-	}
 }
 
 // Bytes estimates the memory that the chunk holds.
@@ -85,9 +53,4 @@ func (c *Chunk) position(line, longest int) string {
 		name = `[string "` + name + `"]`
 	}
 	return name + ":" + num.Format(line) + ": "
-}
-
-// Load returns a chunk as a function of this interpreter.
-func (vm *VM) Load(chunk *Chunk) *Function {
-	return &Function{Env: vm.environment, Proto: chunk.functions[0]}
 }

@@ -7,13 +7,13 @@ import "github.com/kvplay/kvplay/engine/internal/lua/syntax"
 func argTable(vm *VM) int {
 	t := vm.NewTable(vm.Args(), 1)
 	copy(t.array, vm.args())
-	vm.SetField(t, "n", Number(vm.Args()))
-	return vm.Return(t)
+	vm.SetField(t, "n", integer(vm.Args()))
+	return vm.Return(t.Value())
 }
 
 func construct(vm *VM) int {
 	args := vm.args()
-	t := vm.NewTable(roughSize(int(args[0].(Number))), roughSize(int(args[1].(Number))))
+	t := vm.NewTable(roughSize(int(args[0].float())), roughSize(int(args[1].float())))
 	return vm.fill(t, 0, args[2:])
 }
 
@@ -29,7 +29,7 @@ func roughSize(n int) int {
 // fill stores one batch of a constructor's items in a table whose list has that many so far.
 func (vm *VM) fill(t *Table, listed int, batch []Value) int {
 	items := batch[1:]
-	for _, letter := range batch[0].(String) {
+	for _, letter := range []byte(batch[0].text()) {
 		switch letter {
 		case syntax.ShapeItem:
 			t.array[listed], listed, items = items[0], listed+1, items[1:]
@@ -39,18 +39,18 @@ func (vm *VM) fill(t *Table, listed int, batch []Value) int {
 			}
 			items = items[2:]
 		case syntax.ShapeMore:
-			return vm.Return(vm.resumeFill(t, listed))
+			return vm.Return(resumeFill(t, listed).Value())
 		}
 	}
 	if listed+len(items) > len(t.array) {
 		vm.resize(t, listed+len(items), len(t.nodes))
 	}
 	copy(t.array[listed:], items)
-	return vm.Return(t)
+	return vm.Return(t.Value())
 }
 
-func (vm *VM) resumeFill(t *Table, listed int) *Function {
-	more := vm.hook(func(vm *VM) int { return vm.fill(t, listed, vm.args()) })
-	annexOf(more).bound = t // for the census
+func resumeFill(t *Table, listed int) *Function {
+	more := hook(func(vm *VM) int { return vm.fill(t, listed, vm.args()) })
+	more.bound = t.Value() // for the census
 	return more
 }

@@ -1,21 +1,15 @@
 package lua
 
-// A coroutine is a thread of its own, run by iter.Pull: gopher-lua's resume
-// loses count of the values that pass through it. A stack cannot be put in a
-// snapshot, so a coroutine that is suspended when its run ends is dead afterwards.
+// A coroutine is a thread of its own, run by iter.Pull. Its Go stack cannot be put
+// in a snapshot, so a coroutine that is suspended when its run ends is dead afterwards.
 
 import (
 	"errors"
 	"iter"
 	"slices"
-
-	gopher "github.com/yuin/gopher-lua"
 )
 
-const (
-	maxCoroutineCalls = 500
-	coroutineBytes    = 64 << 10 // its frames and its Go stack
-)
+const coroutineBytes = 64 << 10 // its stacks, while they are small
 
 // The states of a coroutine, as coroutine.status names them.
 const (
@@ -30,7 +24,7 @@ type coroutine struct {
 	body   Value
 	status string
 
-	thread  thread
+	thread  *thread
 	depth   int     // the interpreter's, in the coroutine's own function
 	passed  []Value // into it or out of it
 	failure *Failure
@@ -38,9 +32,6 @@ type coroutine struct {
 	stop    func()
 	yield   func(struct{}) bool
 }
-
-func (*coroutine) String() string          { return "thread" }
-func (*coroutine) Type() gopher.LValueType { return gopher.LTThread }
 
 func coroutineLibrary() []Member {
 	return []Member{
@@ -52,15 +43,16 @@ func coroutineLibrary() []Member {
 	}
 }
 
-func (vm *VM) newCoroutine() *coroutine {
-	body, ok := vm.Arg(1).(*Function)
-	vm.checkArg(ok && !body.IsG, 1, "Lua function expected")
-	return &coroutine{body: body, status: suspended}
+func (vm *VM) newCoroutine() Value {
+	body := vm.Arg(1).Function()
+	vm.checkArg(body != nil && body.code != nil, 1, "Lua function expected")
+	vm.Allocate(functionBytes)
+	return (&coroutine{body: body.Value(), status: suspended}).value()
 }
 
 func (vm *VM) coroutineArg() *coroutine {
-	co, ok := vm.Arg(1).(*coroutine)
-	vm.checkArg(ok, 1, "coroutine expected")
+	co := vm.Arg(1).coroutine()
+	vm.checkArg(co != nil, 1, "coroutine expected")
 	return co
 }
 
@@ -68,7 +60,7 @@ func runningCoroutine(vm *VM) int {
 	if vm.running == nil {
 		return vm.Return(Nil)
 	}
-	return vm.Return(vm.running)
+	return vm.Return(vm.running.value())
 }
 
 func resume(vm *VM) int {
@@ -77,8 +69,8 @@ func resume(vm *VM) int {
 }
 
 func resumeWrapped(vm *VM) int {
-	co, ok := vm.bound().(*coroutine)
-	if !ok {
+	co := vm.bound().coroutine()
+	if co == nil {
 		co = &coroutine{status: dead}
 	}
 	results, ok := vm.resume(co, vm.args())
@@ -121,16 +113,16 @@ func (vm *VM) resume(co *coroutine, args []Value) (results []Value, ok bool) {
 
 func (vm *VM) start(co *coroutine) {
 	vm.Allocate(coroutineBytes)
-	co.thread = vm.newThread(maxCoroutineCalls, 1<<10)
-	co.thread.G = vm.G
+	co.thread = newThread()
 	vm.coroutines = append(vm.coroutines, co)
 	co.next, co.stop = iter.Pull(func(yield func(struct{}) bool) {
 		co.yield = yield
 		co.failure = vm.try(func() {
 			co.depth = vm.depth + 1
-			co.passed = slices.Clone(vm.registers.array[:vm.callAll(co.body, co.passed...)])
+			results := vm.callAll(co.body, co.passed...)
+			co.passed = slices.Clone(vm.stack[:results])
 		})
-		co.status, co.body, co.thread = dead, Nil, thread{}
+		co.status, co.body, co.thread = dead, Nil, nil
 	})
 }
 

@@ -3,10 +3,6 @@ package lua
 // The functions that raise errors never return; their result lets a Native end with them.
 
 import (
-	"strings"
-
-	gopher "github.com/yuin/gopher-lua"
-
 	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
 )
@@ -22,21 +18,26 @@ func (vm *VM) haltOn(err error) {
 
 // locate blames the running function, or its caller if it is not Lua.
 func (vm *VM) locate(failure *Failure) *Failure {
-	f := vm.level(0)
-	if f != nil && f.Fn.IsG {
-		if f = vm.level(1); f != nil && f.Fn.IsG {
+	level := 0
+	if vm.isNative(level) {
+		if level++; vm.isNative(level) {
 			failure.Source, failure.Line = "=[C]", -1
 		}
 	}
-	if chunk, site := f.site(); chunk != nil {
+	if chunk, site := vm.site(level); chunk != nil {
 		failure.Source, failure.Line = chunk.name, site.Line
 	}
 	return failure
 }
 
+func (vm *VM) isNative(level int) bool {
+	f := vm.level(level)
+	return f != nil && vm.functionOf(f).code == nil
+}
+
 // where is the start of a message about a level of the stack.
 func (vm *VM) where(level int) string {
-	if chunk, site := vm.level(level).site(); chunk != nil {
+	if chunk, site := vm.site(level); chunk != nil {
 		return chunk.position(site.Line, quotedAtRun)
 	}
 	return ""
@@ -48,9 +49,9 @@ func (vm *VM) Fail(message string) int { return vm.Raise(String(vm.where(1) + me
 // failHere raises an operator's error.
 func (vm *VM) failHere(message string) int { return vm.Raise(String(vm.where(0) + message)) }
 
-// operand names an operand of the operator that is running. The last is -1.
-func (f *frame) operand(i int) syntax.Name {
-	_, site := f.site()
+// operand names an operand of the operator that a level is running. The last is -1.
+func (vm *VM) operand(level, i int) syntax.Name {
+	_, site := vm.site(level)
 	if i < 0 {
 		i += len(site.Operands)
 	}
@@ -63,8 +64,8 @@ func (f *frame) operand(i int) syntax.Name {
 const unnamed = 1 << 20 // an operand that no site has
 
 func (vm *VM) failOperand(action string, v Value, operand int) int {
-	what := "a " + typeName(v) + " value"
-	if name := vm.level(0).operand(operand); name.Kind != "" && name.Kind != "iterator" {
+	what := "a " + v.typeName() + " value"
+	if name := vm.operand(0, operand); name.Kind != "" && name.Kind != "iterator" {
 		what = name.Kind + " '" + chars.CString(name.Text) + "' (" + what + ")"
 	}
 	return vm.failHere("attempt to " + action + " " + what)
@@ -75,13 +76,4 @@ func (vm *VM) failCompare(a, b string) int {
 		return vm.failHere("attempt to compare two " + a + " values")
 	}
 	return vm.failHere("attempt to compare " + a + " with " + b)
-}
-
-// reword takes the errors that gopher-lua raises itself: a comparison of two types, or a full stack.
-func (vm *VM) reword(state *gopher.LState) {
-	if _, types, ok := strings.Cut(state.Get(-1).String(), "attempt to compare "); ok {
-		a, b, _ := strings.Cut(types, " with ")
-		vm.failCompare(a, b)
-	}
-	vm.failHere("stack overflow")
 }

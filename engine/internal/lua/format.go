@@ -138,7 +138,7 @@ func (d directive) integer(prefix string, n uint64, base int) string {
 func (d directive) float(f float64) string {
 	sign := d.sign(math.Signbit(f) || math.IsNaN(f))
 	if f = math.Abs(f); math.IsNaN(f) || math.IsInf(f, 0) {
-		return d.pad(sign, strings.TrimPrefix(formatNumber(f, 1), "-"), false)
+		return d.pad(sign, strings.TrimPrefix(string(appendNumber(nil, f, 1)), "-"), false)
 	}
 	style, precision := d.verb|0x20, d.precision
 	if precision < 0 {

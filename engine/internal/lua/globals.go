@@ -1,32 +1,59 @@
 package lua
 
-import (
-	"strings"
+import "github.com/kvplay/kvplay/engine/internal/chars"
 
-	gopher "github.com/yuin/gopher-lua"
+// Member is one entry of a library: a Native, or else a Value.
+type Member struct {
+	Name  string
+	Run   Native
+	Value Value
+}
 
-	"github.com/kvplay/kvplay/engine/internal/chars"
-	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
-)
+// Library makes a read-only table. Its name must differ from that of every other.
+func (vm *VM) Library(name string, members []Member) *Table {
+	t := vm.NewTable(0, 0)
+	vm.register(name, t.Value())
+	vm.extend(t, members)
+	t.locked = true
+	return t
+}
+
+// extend adds to a library.
+func (vm *VM) extend(library *Table, members []Member) {
+	for _, member := range members {
+		if member.Run != nil {
+			name := library.name + "." + member.Name
+			vm.natives[name] = member.Run
+			member.Value = vm.bind(name, Nil)
+			vm.register(name, member.Value)
+		}
+		vm.SetField(library, member.Name, member.Value)
+	}
+}
+
+func (vm *VM) register(name string, builtin Value) {
+	*builtin.identity() = identity{id: hashString(name) | 1<<31, name: name}
+	vm.builtins[name] = builtin
+}
 
 // StandardGlobals returns a read-only table of every library that Redis offers, but for its own.
 func (vm *VM) StandardGlobals() *Table {
 	globals := vm.Library("_G", baseLibrary())
 	text := vm.Library("string", stringLibrary())
-	vm.stringMeta = vm.Library("(string)", []Member{{Name: "__index", Value: text}})
+	vm.stringMeta = vm.Library("(string)", []Member{{Name: "__index", Value: text.Value()}})
 	vm.Library("(iterators)", iterators())
 	vm.Library("(array)", []Member{{Name: arrayMark, Value: Bool(true)}})
 	vm.extend(globals, []Member{
-		{Name: "_G", Value: globals},
-		{Name: "coroutine", Value: vm.Library("coroutine", coroutineLibrary())},
-		{Name: "table", Value: vm.Library("table", tableLibrary())},
-		{Name: "string", Value: text},
-		{Name: "math", Value: vm.Library("math", mathLibrary())},
-		{Name: "os", Value: vm.Library("os", []Member{{Name: "clock", Run: osClock}})},
-		{Name: "cjson", Value: vm.Library("cjson", jsonLibrary())},
-		{Name: "struct", Value: vm.Library("struct", structLibrary())},
-		{Name: "cmsgpack", Value: vm.Library("cmsgpack", msgpackLibrary())},
-		{Name: "bit", Value: vm.Library("bit", bitLibrary())},
+		{Name: "_G", Value: globals.Value()},
+		{Name: "coroutine", Value: vm.Library("coroutine", coroutineLibrary()).Value()},
+		{Name: "table", Value: vm.Library("table", tableLibrary()).Value()},
+		{Name: "string", Value: text.Value()},
+		{Name: "math", Value: vm.Library("math", mathLibrary()).Value()},
+		{Name: "os", Value: vm.Library("os", []Member{{Name: "clock", Run: osClock}}).Value()},
+		{Name: "cjson", Value: vm.Library("cjson", jsonLibrary()).Value()},
+		{Name: "struct", Value: vm.Library("struct", structLibrary()).Value()},
+		{Name: "cmsgpack", Value: vm.Library("cmsgpack", msgpackLibrary()).Value()},
+		{Name: "bit", Value: vm.Library("bit", bitLibrary()).Value()},
 	})
 	vm.Library("(strict)", []Member{{Name: "__index", Run: missingGlobal}})
 	return vm.Strict(globals)
@@ -36,7 +63,7 @@ func osClock(vm *VM) int { return vm.Return(Number(vm.host.Seconds())) }
 
 // Strict makes it an error to read what a library lacks.
 func (vm *VM) Strict(library *Table) *Table {
-	library.meta = vm.builtins["(strict)"].(*Table)
+	library.meta = vm.builtins["(strict)"].Table()
 	return library
 }
 
@@ -49,38 +76,7 @@ func missingGlobal(vm *VM) int {
 }
 
 // UseGlobals chooses the globals of every function from now on.
-func (vm *VM) UseGlobals(globals *Table) {
-	vm.globals = globals
-	*vm.environment = gopher.LTable{Metatable: vm.environment.Metatable}
-}
+func (vm *VM) UseGlobals(globals *Table) { vm.globals = globals }
 
 // SetGlobal changes a global, which scripts cannot do.
-func (vm *VM) SetGlobal(name string, value Value) {
-	vm.SetField(vm.globals, name, value)
-	vm.environment.RawSetString(name, value)
-}
-
-// readGlobal finds what the environment has not cached: a hook, a global, or "global.field".
-func readGlobal(vm *VM) int {
-	path := string(vm.Arg(2).(String))
-	name, field, dotted := strings.Cut(path, ".")
-	value, constant := vm.builtins[name], !dotted
-	switch {
-	case name == syntax.HookGlobals:
-		value = vm.globals
-	case name[0] != '(':
-		value = vm.index(vm.globals, String(name))
-	}
-	if dotted {
-		// What is cached counts as no work, since a restored interpreter starts with an empty cache.
-		if library, ok := value.(*Table); ok && library.locked && !isNil(library.Field(field)) {
-			value, constant = library.Field(field), true
-		} else {
-			value = vm.index(value, String(field))
-		}
-	}
-	if constant {
-		vm.environment.RawSetString(path, value)
-	}
-	return vm.Return(value)
-}
+func (vm *VM) SetGlobal(name string, value Value) { vm.SetField(vm.globals, name, value) }

@@ -31,25 +31,25 @@ const (
 )
 
 func (vm *VM) newJSONSettings() *Table {
-	defaults := [...]Number{0, 2, 10, maxDataDepth, maxDataDepth, 14, 1, 0, 1, 0}
+	defaults := [...]float64{0, 2, 10, maxDataDepth, maxDataDepth, 14, 1, 0, 1, 0}
 	settings := vm.NewTable(len(defaults), 0)
 	for i, n := range defaults {
-		settings.array[i] = n
+		settings.array[i] = Number(n)
 	}
 	return settings
 }
 
 // jsonSettings returns those of the running function: cjson's own, or a cjson.new's.
 func (vm *VM) jsonSettings() *Table {
-	if own, ok := vm.bound().(*Table); ok {
+	if own := vm.bound().Table(); own != nil {
 		return own
 	}
 	return vm.json
 }
 
 func setting(settings *Table, which int) int {
-	n, _ := settings.At(which).(Number)
-	return int(Truncate(float64(n)))
+	n, _ := settings.At(which).Number()
+	return int(Truncate(n))
 }
 
 // option is a setting that is a number up to most, or else one of some words.
@@ -72,7 +72,7 @@ func jsonLibrary() []Member {
 		{Name: "encode_invalid_numbers", Run: configure(option{which: encodeInvalid, words: []string{"off", "on", "null"}})},
 		{Name: "decode_invalid_numbers", Run: configure(option{which: decodeInvalid, words: onOff})},
 		{Name: "new", Run: newJSON},
-		{Name: "null", Value: null{}}, {Name: "_NAME", Value: String("cjson")}, {Name: "_VERSION", Value: String("2.1.0")},
+		{Name: "null", Value: null}, {Name: "_NAME", Value: String("cjson")}, {Name: "_VERSION", Value: String("2.1.0")},
 	}
 }
 
@@ -80,11 +80,11 @@ func newJSON(vm *VM) int {
 	library, settings := vm.NewTable(0, 0), vm.newJSONSettings()
 	for _, member := range jsonLibrary() {
 		if member.Run != nil {
-			member.Value = vm.bind("cjson."+member.Name, settings)
+			member.Value = vm.bind("cjson."+member.Name, settings.Value())
 		}
 		vm.SetField(library, member.Name, member.Value)
 	}
-	return vm.Return(library)
+	return vm.Return(library.Value())
 }
 
 // configure makes a function that changes the settings it is given, and returns them all.
@@ -93,16 +93,16 @@ func configure(options ...option) Native {
 		vm.checkArg(vm.Args() <= len(options), len(options)+1, "found too many arguments")
 		settings := vm.jsonSettings()
 		for i, o := range options {
-			if !isNil(vm.Arg(i + 1)) {
-				vm.SetAt(settings, o.which, Number(o.read(vm, i+1)))
+			if !vm.Arg(i + 1).IsNil() {
+				vm.SetAt(settings, o.which, integer(o.read(vm, i+1)))
 			}
 			switch n := setting(settings, o.which); {
 			case o.words == nil:
-				vm.Push(Number(n))
+				vm.push(integer(n))
 			case n == 2:
-				vm.Push(String("null"))
+				vm.push(String("null"))
 			default:
-				vm.Push(Bool(n == 1))
+				vm.push(Bool(n == 1))
 			}
 		}
 		return len(options)
@@ -116,7 +116,7 @@ func (o option) read(vm *VM, arg int) int {
 		return n
 	}
 	for i, word := range o.words {
-		if vm.Arg(arg) == String(word) || i < 2 && vm.Arg(arg) == Bool(i == 1) {
+		if same(vm.Arg(arg), String(word)) || i < 2 && same(vm.Arg(arg), Bool(i == 1)) {
 			return i
 		}
 	}
@@ -136,29 +136,29 @@ func jsonEncode(vm *VM) int {
 }
 
 func (w *jsonWriter) refuse(v Value, why string) {
-	w.vm.Fail("Cannot serialise " + typeName(v) + ": " + why)
+	w.vm.Fail("Cannot serialise " + v.typeName() + ": " + why)
 }
 
 func (w *jsonWriter) write(v Value, depth int) {
 	w.vm.Work(2)
-	switch v := v.(type) {
-	case String:
-		w.quote(string(v))
-	case Number:
+	switch v.Kind() {
+	case KindString:
+		w.quote(v.text())
+	case KindNumber:
 		w.number(v)
-	case Bool:
-		w.add(v.String())
-	case *Table:
-		w.table(v, depth)
-	case *Function, *coroutine:
+	case KindBool:
+		w.add(w.vm.Describe(v))
+	case KindTable:
+		w.table(v.Table(), depth)
+	case KindFunction, kindCoroutine:
 		w.refuse(v, "type not supported")
 	default:
 		w.add("null")
 	}
 }
 
-func (w *jsonWriter) number(n Number) {
-	if f := float64(n); math.IsNaN(f) || math.IsInf(f, 0) {
+func (w *jsonWriter) number(n Value) {
+	if f := n.float(); math.IsNaN(f) || math.IsInf(f, 0) {
 		switch mode := setting(w.settings, encodeInvalid); {
 		case mode == 0:
 			w.refuse(n, "must not be NaN or Inf")
@@ -170,7 +170,8 @@ func (w *jsonWriter) number(n Number) {
 			return
 		}
 	}
-	w.add(formatNumber(float64(n), min(setting(w.settings, numberPrecision), 14)))
+	w.grow(numberRoom)
+	w.bytes = appendNumber(w.bytes, n.float(), min(setting(w.settings, numberPrecision), shownDigits))
 }
 
 // The bytes that JSON writes after a backslash, and what each stands for.
@@ -212,14 +213,14 @@ func (w *jsonWriter) table(t *Table, depth int) {
 }
 
 func (w *jsonWriter) arrayLength(t *Table) (length int, isArray bool) {
-	if IsTrue(t.meta.Field(arrayMark)) {
+	if t.meta.Field(arrayMark).IsTrue() {
 		return t.Len(), true
 	}
 	count, length, isList := w.vm.shape(t)
 	ratio := setting(w.settings, sparseRatio)
 	sparse := isList && ratio > 0 && length > count*ratio && length > setting(w.settings, sparseSafe)
 	if sparse && setting(w.settings, sparseConvert) == 0 {
-		w.refuse(t, "excessively sparse array")
+		w.refuse(t.Value(), "excessively sparse array")
 	}
 	return length, isList && !sparse && count > 0
 }
@@ -231,10 +232,10 @@ func (w *jsonWriter) object(t *Table, depth int) {
 		if len(w.bytes) > empty {
 			w.addByte(',')
 		}
-		switch key := key.(type) {
-		case String:
-			w.quote(string(key))
-		case Number:
+		switch key.Kind() {
+		case KindString:
+			w.quote(key.text())
+		case KindNumber:
 			w.addByte('"')
 			w.number(key)
 			w.addByte('"')

@@ -52,7 +52,7 @@ func (r *jsonReader) expect(t jsonToken, kind, wanted string) {
 
 func (r *jsonReader) value(t jsonToken, depth int) Value {
 	switch {
-	case t.value != nil:
+	case !t.value.IsNil():
 		return t.value
 	case t.kind != objectBegin:
 		r.expect(t, arrayBegin, "value")
@@ -86,19 +86,19 @@ func (r *jsonReader) object(depth int) Value {
 		r.expect(r.token(), colon, "colon")
 		r.vm.Set(object, key.value, r.value(r.token(), depth+1))
 	})
-	return object
+	return object.Value()
 }
 
 func (r *jsonReader) array(depth int) Value {
 	array, length := r.vm.NewTable(0, 0), 0
 	if setting(r.settings, markArrays) == 1 {
-		array.meta = r.vm.builtins["(array)"].(*Table)
+		array.meta = r.vm.builtins["(array)"].Table()
 	}
 	r.elements(arrayEnd, "comma or array end", func(first jsonToken) {
 		length++
 		r.vm.SetAt(array, length, r.value(first, depth+1))
 	})
-	return array
+	return array.Value()
 }
 
 func (r *jsonReader) token() jsonToken {
@@ -110,10 +110,10 @@ func (r *jsonReader) token() jsonToken {
 		return jsonToken{kind, r.at - length, value}
 	}
 	if rest == "" {
-		return take(0, jsonEnd, nil)
+		return take(0, jsonEnd, Nil)
 	}
 	if i := strings.IndexByte("{}[]:,", rest[0]); i >= 0 {
-		return take(1, [...]string{objectBegin, objectEnd, arrayBegin, arrayEnd, colon, comma}[i], nil)
+		return take(1, [...]string{objectBegin, objectEnd, arrayBegin, arrayEnd, colon, comma}[i], Nil)
 	}
 	switch {
 	case rest[0] == '"':
@@ -123,15 +123,15 @@ func (r *jsonReader) token() jsonToken {
 	case strings.HasPrefix(rest, "false"):
 		return take(5, "T_BOOLEAN", Bool(false))
 	case strings.HasPrefix(rest, "null"):
-		return take(4, "T_NULL", null{})
+		return take(4, "T_NULL", null)
 	}
 	numeric, lenient := rest[0] == '-' || chars.IsDigit(rest[0]), setting(r.settings, decodeInvalid) == 1
 	if !numeric && (!lenient || !isLooseNumber(rest)) {
-		return take(0, "invalid token", nil)
+		return take(0, "invalid token", Nil)
 	}
 	n, after, _ := num.LeadingFloat(rest)
 	if len(after) == len(rest) || !lenient && isLooseNumber(rest) {
-		return take(0, "invalid number", nil)
+		return take(0, "invalid number", Nil)
 	}
 	return take(len(rest)-len(after), "T_NUMBER", Number(n))
 }

@@ -35,7 +35,7 @@ func binary(f func(a, b float64) float64) Native {
 
 func frexp(vm *VM) int {
 	fraction, exponent := math.Frexp(vm.numberArg(1))
-	return vm.Return(Number(fraction), Number(exponent))
+	return vm.Return(Number(fraction), integer(exponent))
 }
 
 func modf(vm *VM) int {

@@ -39,24 +39,24 @@ func msgpackPack(vm *VM) int {
 func (b *buffer) pack(v Value, depth int) {
 	const maxNesting = 16 // deeper tables become nil
 	b.vm.Work(1)
-	switch v := v.(type) {
-	case Bool:
-		if v {
+	switch v.Kind() {
+	case KindBool:
+		if v.IsTrue() {
 			b.addByte(tagTrue)
 		} else {
 			b.addByte(tagFalse)
 		}
 		return
-	case Number:
-		b.packNumber(float64(v))
+	case KindNumber:
+		b.packNumber(v.float())
 		return
-	case String:
-		b.packSize(uint64(len(v)), tagFixString, 32, tagString8, 1)
-		b.add(string(v))
+	case KindString:
+		b.packSize(uint64(len(v.text())), tagFixString, 32, tagString8, 1)
+		b.add(v.text())
 		return
-	case *Table:
+	case KindTable:
 		if depth < maxNesting {
-			b.packTable(v, depth+1)
+			b.packTable(v.Table(), depth+1)
 			return
 		}
 	}
@@ -102,8 +102,8 @@ func (b *buffer) packNumber(f float64) {
 func (vm *VM) shape(t *Table) (count, largest int, isList bool) {
 	isList = true
 	vm.Each(t, func(key, _ Value) {
-		n, _ := key.(Number)
-		isList = isList && n >= 1 && float64(n) == math.Floor(float64(n))
+		n, _ := key.Number()
+		isList = isList && n >= 1 && n == math.Floor(n)
 		if count++; isList {
 			largest = max(largest, int(min(n, math.MaxInt32)))
 		}
@@ -149,7 +149,7 @@ func msgpackUnpack(vm *VM, limit, offset int) int {
 	case u.rest == "":
 		return vm.Return(Number(-1)) + vm.Return(values...)
 	}
-	return vm.Return(Number(len(data)-len(u.rest))) + vm.Return(values...)
+	return vm.Return(integer(len(data)-len(u.rest))) + vm.Return(values...)
 }
 
 type unpacker struct {
@@ -178,7 +178,7 @@ func (u *unpacker) value(depth int) Value {
 	}
 	switch tag := u.size(1); {
 	case tag < tagFixMap || tag >= tagNegativeFixInt:
-		return Number(int8(tag))
+		return Number(float64(int8(tag)))
 	case tag < tagFixArray:
 		return u.table(tag-tagFixMap, true, depth)
 	case tag < tagFixString:
@@ -197,9 +197,9 @@ func (u *unpacker) value(depth int) Value {
 		return u.vm.copyOf(u.take(u.size(1 << (tag - tagString8))))
 	case tagInt8 <= tag && tag < tagInt8+4:
 		size := 1 << (tag - tagInt8)
-		return Number(signExtend(uint64(u.size(size)), size))
+		return Number(float64(signExtend(uint64(u.size(size)), size)))
 	case tagUint8 <= tag && tag < tagInt8:
-		return Number(u.size(1 << (tag - tagUint8)))
+		return integer(u.size(1 << (tag - tagUint8)))
 	case tagFloat32 <= tag && tag < tagUint8:
 		return readFloat(u.take(4<<(tag-tagFloat32)), true)
 	}
@@ -210,11 +210,11 @@ func (u *unpacker) value(depth int) Value {
 func (u *unpacker) table(count int, keyed bool, depth int) Value {
 	t := u.vm.NewTable(0, 0)
 	for i := range count {
-		var key Value = Number(i + 1)
+		key := integer(i + 1)
 		if keyed {
 			key = u.value(depth + 1)
 		}
 		u.vm.put(t, key, u.value(depth+1))
 	}
-	return t
+	return t.Value()
 }

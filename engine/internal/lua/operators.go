@@ -1,58 +1,17 @@
 package lua
 
-// To gopher-lua, every type has one built-in metatable, whose functions are the
-// hooks below. It calls them for whatever it cannot do itself, which includes
-// all use of a Table. They apply Lua's rules and the script's own metatables.
+// The operators by Lua's full rules, with the script's metatables.
 
 import (
 	"math"
 
-	gopher "github.com/yuin/gopher-lua"
-
-	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
+	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
-func (vm *VM) hook(run Native) *Function {
-	return &Function{IsG: true, GFunction: func(*gopher.LState) int { return run(vm) }}
-}
-
-func (vm *VM) installHooks() {
-	events := vm.CreateTable(0, 16)
-	for _, event := range []Member{
-		{Name: "__index", Run: func(vm *VM) int { return vm.Return(vm.index(vm.Arg(1), vm.Arg(2))) }},
-		{Name: "__newindex", Run: assign}, {Name: "__call", Run: callObject}, {Name: "__len", Run: length},
-		{Name: "__eq", Run: equal},
-		{Name: "__lt", Run: func(vm *VM) int { return vm.Return(Bool(vm.less(vm.Arg(1), vm.Arg(2)))) }},
-		{Name: "__le", Run: lessOrEqual},
-		{Name: "__add", Run: arithmetic("__add", func(a, b float64) float64 { return a + b })},
-		{Name: "__sub", Run: arithmetic("__sub", func(a, b float64) float64 { return a - b })},
-		{Name: "__mul", Run: arithmetic("__mul", func(a, b float64) float64 { return a * b })},
-		{Name: "__div", Run: arithmetic("__div", func(a, b float64) float64 { return a / b })},
-		{Name: "__unm", Run: arithmetic("__unm", func(a, _ float64) float64 { return -a })},
-	} {
-		events.RawSetString(event.Name, vm.hook(event.Run))
-	}
-	for _, sample := range []Value{Nil, Bool(true), Number(0), String(""), &Function{}, &Table{}, &coroutine{}, null{}} {
-		vm.SetMetatable(sample, events)
-	}
-	for _, hook := range []Member{
-		{Name: syntax.HookConcat, Run: concat}, {Name: syntax.HookForNumber, Run: forNumber},
-		{Name: syntax.HookTable, Run: construct}, {Name: syntax.HookArg, Run: argTable},
-		{Name: syntax.HookMod, Run: arithmetic("__mod", func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) })},
-		{Name: syntax.HookPow, Run: arithmetic("__pow", pow)},
-	} {
-		vm.builtins[hook.Name] = vm.hook(hook.Run)
-	}
-	missing := vm.CreateTable(0, 1)
-	missing.RawSetString("__index", vm.hook(readGlobal))
-	vm.environment.Metatable = missing
-}
-
 func (vm *VM) metatable(v Value) *Table {
-	switch v := v.(type) {
-	case *Table:
-		return v.meta
-	case String:
+	if t := v.Table(); t != nil {
+		return t.meta
+	} else if v.Kind() == KindString {
 		return vm.stringMeta
 	}
 	return nil
@@ -62,7 +21,7 @@ func (vm *VM) metamethod(v Value, event string) Value { return vm.metatable(v).F
 
 // either returns the first operand's metamethod, or else the second's.
 func (vm *VM) either(a, b Value, event string) Value {
-	if method := vm.metamethod(a, event); !isNil(method) {
+	if method := vm.metamethod(a, event); !method.IsNil() {
 		return method
 	}
 	return vm.metamethod(b, event)
@@ -70,7 +29,7 @@ func (vm *VM) either(a, b Value, event string) Value {
 
 // shared returns the metamethod that both operands have, or Nil.
 func (vm *VM) shared(a, b Value, event string) Value {
-	if method := vm.metamethod(a, event); method == vm.metamethod(b, event) {
+	if method := vm.metamethod(a, event); same(method, vm.metamethod(b, event)) {
 		return method
 	}
 	return Nil
@@ -80,65 +39,63 @@ const maxIndexChain = 100
 
 // get is Table.Get, counted as work.
 func (vm *VM) get(t *Table, key Value) Value {
-	if name, ok := key.(String); ok {
-		vm.Work(len(name) / 16)
-		return t.Field(string(name))
-	}
+	vm.hashing(key)
 	return t.Get(key)
+}
+
+// put is Set, counted as work.
+func (vm *VM) put(t *Table, key, value Value) {
+	vm.hashing(key)
+	vm.Set(t, key, value)
+}
+
+func (vm *VM) hashing(key Value) {
+	if name, _ := key.Text(); len(name) >= 16 {
+		vm.Work(len(name) / 16)
+	}
 }
 
 func (vm *VM) index(object, key Value) Value {
 	for step := range maxIndexChain {
-		t, isTable := object.(*Table)
-		if isTable {
-			if v := vm.get(t, key); t.meta == nil || !isNil(v) {
+		t := object.Table()
+		if t != nil {
+			if v := vm.get(t, key); t.meta == nil || !v.IsNil() {
 				return v
 			}
 		}
-		switch handler := vm.metamethod(object, "__index").(type) {
-		case *Function:
+		switch handler := vm.metamethod(object, "__index"); {
+		case handler.Kind() == KindFunction:
 			return vm.Apply(handler, object, key)
-		case *gopher.LNilType:
-			if !isTable {
-				vm.failOperand("index", object, step*unnamed)
-			}
-			return Nil
-		default:
+		case !handler.IsNil():
 			object = handler
+		case t == nil:
+			vm.failOperand("index", object, step*unnamed)
+		default:
+			return Nil
 		}
 	}
 	vm.failHere("loop in gettable")
 	return Nil
 }
 
-func assign(vm *VM) int {
-	args := vm.args()
-	object, key, value := args[0], args[1], args[2]
+func (vm *VM) assign(object, key, value Value) {
 	for step := range maxIndexChain {
 		handler := vm.metamethod(object, "__newindex")
-		if t, ok := object.(*Table); ok {
-			if vm.writable(t); isNil(handler) || !isNil(vm.get(t, key)) {
+		if t := object.Table(); t != nil {
+			if vm.writable(t); handler.IsNil() || !vm.get(t, key).IsNil() {
 				vm.put(t, key, value)
-				return 0
+				return
 			}
-		} else if isNil(handler) {
+		} else if handler.IsNil() {
 			vm.failOperand("index", object, step*unnamed)
 		}
-		if _, ok := handler.(*Function); ok {
+		if handler.Kind() == KindFunction {
 			vm.call(0, handler, object, key, value)
-			return 0
+			return
 		}
 		object = handler
 	}
-	return vm.failHere("loop in settable")
-}
-
-// put is Set, counted as work.
-func (vm *VM) put(t *Table, key, value Value) {
-	if name, ok := key.(String); ok {
-		vm.Work(len(name) / 16)
-	}
-	vm.Set(t, key, value)
+	vm.failHere("loop in settable")
 }
 
 func (vm *VM) writable(t *Table) *Table {
@@ -148,117 +105,131 @@ func (vm *VM) writable(t *Table) *Table {
 	return t
 }
 
-func callObject(vm *VM) int {
-	handler, ok := vm.metamethod(vm.Arg(1), "__call").(*Function)
-	if !ok {
-		vm.failOperand("call", vm.Arg(1), -1)
+func (vm *VM) length(v Value) Value {
+	if t := v.Table(); t != nil {
+		return integer(t.Len())
 	}
-	return vm.callAll(handler, vm.args()...)
+	s, ok := v.Text()
+	if !ok {
+		vm.failOperand("get length of", v, 0)
+	}
+	return integer(len(s))
 }
 
-func length(vm *VM) int {
-	t, ok := vm.Arg(1).(*Table)
-	if !ok {
-		vm.failOperand("get length of", vm.Arg(1), 0)
+func (vm *VM) equal(a, b Value) bool {
+	if a.Table() == nil || b.Table() == nil || same(a, b) {
+		s, _ := a.Text()
+		vm.scan(s)
+		return same(a, b)
 	}
-	return vm.Return(Number(t.Len()))
-}
-
-func equal(vm *VM) int {
-	method := vm.shared(vm.Arg(1), vm.Arg(2), "__eq")
-	return vm.Return(Bool(!isNil(method) && IsTrue(vm.Apply(method, vm.args()...))))
+	method := vm.shared(a, b, "__eq")
+	return !method.IsNil() && vm.Apply(method, a, b).IsTrue()
 }
 
 func (vm *VM) less(a, b Value) bool {
-	switch a := a.(type) {
-	case Number:
-		if b, ok := b.(Number); ok {
-			return a < b
-		}
-	case String:
-		if b, ok := b.(String); ok {
-			vm.scan(string(a))
-			return a < b
-		}
+	switch {
+	case a.isNumber() && b.isNumber():
+		return a.float() < b.float()
+	case a.Kind() == KindString && b.Kind() == KindString:
+		vm.scan(a.text())
+		return a.text() < b.text()
 	}
 	method := vm.shared(a, b, "__lt")
-	if isNil(method) {
-		vm.failCompare(typeName(a), typeName(b))
+	if method.IsNil() {
+		vm.failCompare(a.typeName(), b.typeName())
 	}
-	return IsTrue(vm.Apply(method, a, b))
+	return vm.Apply(method, a, b).IsTrue()
 }
 
-func lessOrEqual(vm *VM) int {
-	a, b := vm.Arg(1), vm.Arg(2)
-	if method := vm.shared(a, b, "__le"); !isNil(method) {
-		return vm.Return(vm.Apply(method, a, b))
+// atMost is <=, for all but two numbers.
+func (vm *VM) atMost(a, b Value) bool {
+	if a.Kind() != b.Kind() {
+		vm.failCompare(a.typeName(), b.typeName())
 	}
-	return vm.Return(Bool(!vm.less(b, a)))
+	if method := vm.shared(a, b, "__le"); !method.IsNil() {
+		return vm.Apply(method, a, b).IsTrue()
+	}
+	return !vm.less(b, a)
 }
 
-func arithmetic(event string, apply func(a, b float64) float64) Native {
-	return func(vm *VM) int {
-		args := vm.args()
-		a, b := args[0], args[len(args)-1]
-		x, firstOK := vm.toNumber(a)
-		y, secondOK := vm.toNumber(b)
-		if firstOK && secondOK {
-			return vm.Return(Number(apply(x, y)))
-		}
-		if method := vm.either(a, b, event); !isNil(method) {
-			return vm.Return(vm.Apply(method, a, b))
-		}
-		if firstOK {
-			return vm.failOperand("perform arithmetic on", b, 1)
-		}
-		return vm.failOperand("perform arithmetic on", a, 0)
+func calculate(op uint8, a, b float64) float64 {
+	switch op {
+	case opAdd:
+		return a + b
+	case opSubtract:
+		return a - b
+	case opMultiply:
+		return a * b
+	case opDivide:
+		return a / b
+	case opModulo:
+		return a - float64(math.Floor(a/b)*b) // the conversion forbids a fused multiply
+	default:
+		return -a
 	}
 }
 
-func isText(v Value) bool { return v.Type() == gopher.LTString || v.Type() == gopher.LTNumber }
+var events = [...]string{
+	opAdd: "__add", opSubtract: "__sub", opMultiply: "__mul", opDivide: "__div", opModulo: "__mod", opPower: "__pow", opNegate: "__unm",
+}
 
-// concat works from the right, joining each run of strings and numbers at once.
-func concat(vm *VM) int {
-	for last := vm.Args(); last > 1; {
+func (vm *VM) arithmetic(op uint8, a, b Value) Value {
+	x, firstOK := vm.toNumber(a)
+	y, secondOK := vm.toNumber(b)
+	switch {
+	case firstOK && secondOK && op == opPower:
+		return Number(pow(x, y))
+	case firstOK && secondOK:
+		return Number(calculate(op, x, y))
+	}
+	method := vm.either(a, b, events[op])
+	if method.IsNil() && firstOK {
+		vm.failOperand("perform arithmetic on", b, 1)
+	} else if method.IsNil() {
+		vm.failOperand("perform arithmetic on", a, 0)
+	}
+	return vm.Apply(method, a, b)
+}
+
+func isText(v Value) bool { return v.isNumber() || v.Kind() == KindString }
+
+// concat takes the stack's values between two places. It works from the right, joining each run of strings and numbers at once.
+func (vm *VM) concat(start, last int) Value {
+	for last > start {
 		first := last - 1
-		a, b := vm.Arg(first), vm.Arg(last)
-		var joined Value
-		switch method := vm.either(a, b, "__concat"); {
-		case isText(a) && isText(b):
-			for first > 1 && isText(vm.Arg(first-1)) {
+		a, b := vm.stack[first], vm.stack[last]
+		if isText(a) && isText(b) {
+			for first > start && isText(vm.stack[first-1]) {
 				first--
 			}
-			joined = vm.join(vm.args()[first-1 : last])
-		case !isNil(method):
-			joined = vm.Apply(method, a, b)
-		case isText(a):
-			vm.failOperand("concatenate", b, last-1)
-		default:
-			vm.failOperand("concatenate", a, first-1)
+			vm.store(first, vm.join(vm.stack[first:last+1]))
+		} else if method := vm.either(a, b, "__concat"); !method.IsNil() {
+			vm.store(first, vm.Apply(method, a, b))
+		} else if isText(a) {
+			vm.failOperand("concatenate", b, last-start)
+		} else {
+			vm.failOperand("concatenate", a, first-start)
 		}
-		vm.args()[first-1], last = joined, first
+		last = first
 	}
-	return vm.Return(vm.Arg(1))
+	return vm.stack[start]
 }
 
+// join uses up its parts.
 func (vm *VM) join(parts []Value) Value {
-	texts, size := make([]string, 0, 8), 0
+	digits, size := vm.digits[:0], 0
+	for i, part := range parts {
+		if start := len(digits); part.isNumber() {
+			digits = appendNumber(digits, part.float(), shownDigits)
+			parts[i] = String(codec.AsString(digits[start:]))
+		}
+		size += len(parts[i].text())
+	}
+	vm.Allocate(size)
+	joined := make([]byte, 0, size)
 	for _, part := range parts {
-		text, _ := ToString(part)
-		texts, size = append(texts, text), size+len(text)
+		joined = append(joined, part.text()...)
 	}
-	out := buffer{vm: vm}
-	out.grow(size)
-	for _, text := range texts {
-		out.add(text)
-	}
-	return out.value()
-}
-
-func forNumber(vm *VM) int {
-	n, ok := vm.toNumber(vm.Arg(1))
-	if !ok {
-		vm.failHere("'for' " + vm.Arg(2).String() + " must be a number")
-	}
-	return vm.Return(Number(n))
+	vm.digits = digits
+	return String(codec.AsString(joined))
 }

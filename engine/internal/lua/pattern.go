@@ -67,7 +67,7 @@ func (m *matcher) value(i int) Value {
 	case stillOpen:
 		m.vm.Fail("unfinished capture")
 	case positionOnly:
-		return Number(c.start + 1)
+		return integer(c.start + 1)
 	}
 	return m.vm.copyOf(m.text[c.start:c.end])
 }

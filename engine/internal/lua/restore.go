@@ -1,8 +1,6 @@
 package lua
 
 import (
-	gopher "github.com/yuin/gopher-lua"
-
 	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
@@ -35,8 +33,8 @@ func (l *loader) earlier() any {
 }
 
 func (l *loader) tableValue() *Table {
-	t, ok := l.value().(*Table)
-	if !l.Require(ok, damaged) {
+	t := l.value().Table()
+	if !l.Require(t != nil, damaged) {
 		return &Table{}
 	}
 	return t
@@ -51,7 +49,7 @@ func (l *loader) value() Value {
 	case savedNumber:
 		return Number(l.Float())
 	case savedNull:
-		return null{}
+		return null
 	case savedBefore:
 		return l.checked(l.earlier())
 	default:
@@ -60,7 +58,7 @@ func (l *loader) value() Value {
 		l.objects = append(l.objects, nil)
 		v := l.checked(l.introduce(kind))
 		l.objects[number] = v
-		if who := identityOf(v); who != nil && who.name == "" {
+		if who := v.identity(); who != nil && who.name == "" {
 			who.id = uint32(l.Uint())
 		}
 		return v
@@ -75,18 +73,18 @@ func (l *loader) checked(object any) Value {
 	return v
 }
 
-func (l *loader) introduce(kind int) Value {
+func (l *loader) introduce(kind int) any {
 	switch kind {
 	case savedString:
 		return String(l.String())
 	case savedBuiltin:
-		if name := l.String(); l.vm.builtins[name] != nil && identityOf(l.vm.builtins[name]).name == name {
-			return l.vm.builtins[name]
+		if builtin, ok := l.vm.builtins[l.String()]; ok {
+			return builtin
 		}
 	case savedTable:
-		return &Table{}
+		return new(Table).Value()
 	case savedCoroutine:
-		return &coroutine{body: Nil, status: dead}
+		return (&coroutine{status: dead}).value()
 	case savedNative:
 		if name := l.String(); l.vm.natives[name] != nil {
 			return l.vm.bind(name, Nil)
@@ -94,7 +92,7 @@ func (l *loader) introduce(kind int) Value {
 	case savedClosure:
 		if chunk := l.chunk(); chunk != nil {
 			code := chunk.functions[l.Below(len(chunk.functions))]
-			return &Function{Env: l.vm.environment, Proto: code, Upvalues: make([]*gopher.Upvalue, code.NumUpvalues)}
+			return (&Function{code: code, upvalues: make([]*upvalue, code.upvalues)}).Value()
 		}
 	}
 	return nil
@@ -114,38 +112,40 @@ func (l *loader) chunk() (chunk *Chunk) {
 }
 
 func (l *loader) contents(object any) {
-	if v, ok := object.(Value); ok && identityOf(v) != nil && identityOf(v).name != "" {
-		return
-	}
-	switch object := object.(type) {
-	case *Table:
-		l.table(object)
-	case *coroutine:
-		if object.body = l.value(); !isNil(object.body) {
-			object.status = suspended
+	v := withContents(object)
+	switch u, isUpvalue := object.(*upvalue); {
+	case isUpvalue:
+		u.held = l.value()
+	case v.Kind() == KindTable:
+		l.table(v.Table())
+	case v.Kind() == kindCoroutine:
+		co := v.coroutine()
+		if co.body = l.value(); !co.body.IsNil() {
+			co.status = suspended
 		}
-	case *gopher.Upvalue:
-		object.SetValue(l.value())
-	case *Function:
-		if object.IsG {
-			annexOf(object).bound = l.value()
-			return
-		}
-		for i := range object.Proto.NumUpvalues {
-			object.Upvalues[i] = l.upvalue()
-		}
+	case v.Kind() == KindFunction:
+		l.function(v.Function())
 	}
 }
 
-func (l *loader) upvalue() *gopher.Upvalue {
-	if l.Below(savedKinds) == savedBefore {
-		upvalue, ok := l.earlier().(*gopher.Upvalue)
-		l.Require(ok, damaged)
-		return upvalue
+func (l *loader) function(f *Function) {
+	if f.code == nil {
+		f.bound = l.value()
 	}
-	upvalue := closedUpvalue(Nil)
-	l.objects = append(l.objects, upvalue)
-	return upvalue
+	for i := range f.upvalues {
+		f.upvalues[i] = l.upvalue()
+	}
+}
+
+func (l *loader) upvalue() *upvalue {
+	if l.Below(savedKinds) == savedBefore {
+		u, ok := l.earlier().(*upvalue)
+		l.Require(ok, damaged)
+		return u
+	}
+	u := closedUpvalue()
+	l.objects = append(l.objects, u)
+	return u
 }
 
 func (l *loader) table(t *Table) {
@@ -159,7 +159,7 @@ func (l *loader) table(t *Table) {
 	t.nodes = make([]node, l.Items(40))
 	for i := range t.nodes {
 		t.nodes[i] = node{l.value(), l.value(), int32(l.Below(len(t.nodes) + 1))}
-		if n := &t.nodes[i]; isNil(n.key) {
+		if n := &t.nodes[i]; n.key.IsNil() {
 			l.Require(n.next == 0, damaged)
 			*n = node{}
 		}
@@ -176,7 +176,7 @@ func (t *Table) isSound() bool {
 	type place struct{ head, step int }
 	linked, places, placed := make([]bool, len(t.nodes)+1), make([]place, len(t.nodes)), 0
 	for _, n := range t.nodes {
-		if n.next > 0 && (linked[n.next] || t.nodes[n.next-1].key == nil) {
+		if n.next > 0 && (linked[n.next] || t.nodes[n.next-1].key.IsNil()) {
 			return false
 		}
 		linked[n.next] = true

@@ -8,8 +8,6 @@ package lua
 import (
 	"math/bits"
 
-	gopher "github.com/yuin/gopher-lua"
-
 	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
@@ -40,111 +38,118 @@ func (vm *VM) Save(w *codec.Writer) {
 	w.Uint(uint64(vm.lastID))
 	w.Count(vm.allowance)
 	s := saver{Writer: w, numbers: map[any]int{}}
-	s.value(vm.Roots)
-	s.value(vm.json)
+	s.value(vm.Roots.Value())
+	s.value(vm.json.Value())
 	for done := 0; done != len(s.objects); done++ { // the list grows meanwhile
 		s.contents(s.objects[done])
 	}
 }
 
 // repeated refers to an object mentioned before. Otherwise it numbers the object, and writes nothing.
-func (s *saver) repeated(object any) bool {
-	number, seen := s.numbers[object]
+func (s *saver) repeated(key, object any) bool {
+	number, seen := s.numbers[key]
 	if seen {
 		s.Count(savedBefore)
 		s.Count(number)
 	} else {
-		s.numbers[object] = len(s.objects)
+		s.numbers[key] = len(s.objects)
 		s.objects = append(s.objects, object)
 	}
 	return seen
 }
 
 func (s *saver) value(v Value) {
-	switch v := v.(type) {
-	case nil, *gopher.LNilType:
+	switch v.Kind() {
+	case KindNil:
 		s.Count(savedNil)
-	case Bool:
+	case KindBool:
 		s.Count(savedBool)
-		s.Bool(bool(v))
-	case Number:
+		s.Bool(v.IsTrue())
+	case KindNumber:
 		s.Count(savedNumber)
-		s.Uint(bits.ReverseBytes64(floatBits(float64(v))))
-	case null:
+		s.Uint(bits.ReverseBytes64(floatBits(v.float())))
+	case kindNull:
 		s.Count(savedNull)
+	case KindString:
+		if !s.repeated(v.text(), v) {
+			s.Count(savedString)
+			s.String(v.text())
+		}
 	default:
-		if !s.repeated(v) {
+		if !s.repeated(v.identity(), v) {
 			s.introduce(v)
 		}
 	}
 }
 
 func (s *saver) introduce(v Value) {
-	who := identityOf(v)
+	who := v.identity()
 	switch {
-	case who == nil:
-		s.Count(savedString)
-		s.String(v.String())
-		return
 	case who.name != "":
 		s.Count(savedBuiltin)
 		s.String(who.name)
 		return
-	}
-	switch v := v.(type) {
-	case *Table:
+	case v.Kind() == KindTable:
 		s.Count(savedTable)
-	case *coroutine:
+	case v.Kind() == kindCoroutine:
 		s.Count(savedCoroutine)
-	case *Function:
-		s.introduceFunction(v)
+	default:
+		s.introduceFunction(v.Function())
 	}
 	s.Uint(uint64(who.id))
 }
 
 func (s *saver) introduceFunction(f *Function) {
-	if f.IsG {
+	if f.code == nil {
 		s.Count(savedNative)
-		s.String(annexOf(f).native)
+		s.String(f.nativeName)
 		return
 	}
 	s.Count(savedClosure)
-	from := originOf(f)
-	if !s.repeated(from.chunk) {
+	if chunk := f.code.chunk; !s.repeated(chunk, chunk) {
 		s.Count(savedNil)
-		s.String(from.chunk.name)
-		s.String(from.chunk.source)
+		s.String(chunk.name)
+		s.String(chunk.source)
 	}
-	s.Count(from.index)
+	s.Count(f.code.index)
+}
+
+// withContents returns the value whose contents follow, or Nil. A built-in has none.
+func withContents(object any) Value {
+	if v, _ := object.(Value); v.identity() != nil && v.identity().name == "" {
+		return v
+	}
+	return Nil
 }
 
 func (s *saver) contents(object any) {
-	if v, ok := object.(Value); ok && identityOf(v) != nil && identityOf(v).name != "" {
-		return
+	v := withContents(object)
+	switch u, isUpvalue := object.(*upvalue); {
+	case isUpvalue:
+		s.value(*u.place)
+	case v.Kind() == KindTable:
+		s.table(v.Table())
+	case v.Kind() == kindCoroutine:
+		s.value(v.coroutine().body)
+	case v.Kind() == KindFunction:
+		s.function(v.Function())
 	}
-	switch object := object.(type) {
-	case *Table:
-		s.table(object)
-	case *coroutine:
-		s.value(object.body)
-	case *gopher.Upvalue:
-		s.value(object.Value())
-	case *Function:
-		if object.IsG {
-			s.value(annexOf(object).bound)
-			return
-		}
-		for _, upvalue := range object.Upvalues[:object.Proto.NumUpvalues] {
-			if !s.repeated(upvalue) {
-				s.Count(savedNil)
-			}
+}
+
+func (s *saver) function(f *Function) {
+	if f.code == nil {
+		s.value(f.bound)
+	}
+	for _, u := range f.upvalues {
+		if !s.repeated(u, u) {
+			s.Count(savedNil)
 		}
 	}
 }
 
 func (s *saver) table(t *Table) {
 	if s.Bool(t.meta != nil); t.meta != nil {
-		s.value(t.meta)
+		s.value(t.meta.Value())
 	}
 	s.Count(len(t.array))
 	for _, v := range t.array {

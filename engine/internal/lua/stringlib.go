@@ -13,7 +13,7 @@ func stringLibrary() []Member {
 		{Name: "byte", Run: stringBytes}, {Name: "char", Run: stringOfBytes}, {Name: "dump", Run: dump},
 		{Name: "find", Run: func(vm *VM) int { return search(vm, true) }}, {Name: "format", Run: format},
 		{Name: "gfind", Run: gmatch}, {Name: "gmatch", Run: gmatch}, {Name: "gsub", Run: gsub},
-		{Name: "len", Run: func(vm *VM) int { return vm.Return(Number(len(vm.stringArg(1)))) }},
+		{Name: "len", Run: func(vm *VM) int { return vm.Return(integer(len(vm.stringArg(1)))) }},
 		{Name: "lower", Run: edited(flipCase('A', 'Z'))},
 		{Name: "match", Run: func(vm *VM) int { return search(vm, false) }},
 		{Name: "rep", Run: repeat}, {Name: "reverse", Run: edited(slices.Reverse)},
@@ -54,7 +54,7 @@ func stringBytes(vm *VM) int {
 		vm.Fail("stack overflow (string slice too long)")
 	}
 	for i := range len(s) {
-		vm.Push(Number(s[i]))
+		vm.push(integer(int(s[i])))
 	}
 	return len(s)
 }
@@ -106,14 +106,14 @@ func repeat(vm *VM) int {
 func search(vm *VM, find bool) int {
 	text, pattern := vm.stringArg(1), vm.stringArg(2)
 	start := min(max(position(vm.longArgOr(3, 1), text)-1, 0), len(text))
-	if vm.scan(pattern); find && (IsTrue(vm.Arg(4)) || !strings.ContainsAny(chars.CString(pattern), "^$*+?.([%-")) {
+	if vm.scan(pattern); find && (vm.Arg(4).IsTrue() || !strings.ContainsAny(chars.CString(pattern), "^$*+?.([%-")) {
 		at := strings.Index(text[start:], pattern)
 		if at < 0 {
 			vm.scan(text[start:])
 			return vm.Return(Nil)
 		}
 		vm.scan(text[:at])
-		return vm.Return(Number(start+at+1), Number(start+at+len(pattern)))
+		return vm.Return(integer(start+at+1), integer(start+at+len(pattern)))
 	}
 	pattern, anchored := strings.CutPrefix(pattern, "^")
 	m := newMatcher(vm, text, pattern)
@@ -121,7 +121,7 @@ func search(vm *VM, find bool) int {
 	case !m.seek(start, anchored):
 		return vm.Return(Nil)
 	case find:
-		return vm.Return(Number(m.start+1), Number(m.end)) + vm.Return(m.values(false)...)
+		return vm.Return(integer(m.start+1), integer(m.end)) + vm.Return(m.values(false)...)
 	}
 	return vm.Return(m.values(true)...)
 }
@@ -130,22 +130,22 @@ func search(vm *VM, find bool) int {
 func gmatch(vm *VM) int {
 	state := vm.NewTable(3, 0)
 	copy(state.array, []Value{String(vm.stringArg(1)), String(vm.stringArg(2)), Number(0)})
-	return vm.Return(vm.bind("(iterators).gmatch", state))
+	return vm.Return(vm.bind("(iterators).gmatch", state.Value()))
 }
 
 func nextMatch(vm *VM) int {
-	state, ok := vm.bound().(*Table)
-	if !ok {
+	state := vm.bound().Table()
+	if state == nil {
 		return 0
 	}
-	text, _ := state.At(1).(String)
-	pattern, _ := state.At(2).(String)
-	start, _ := state.At(3).(Number)
-	m := newMatcher(vm, string(text), string(pattern))
-	if !m.seek(int(max(Truncate(float64(start)), 0)), false) {
+	text, _ := state.At(1).Text()
+	pattern, _ := state.At(2).Text()
+	start, _ := state.At(3).Number()
+	m := newMatcher(vm, text, pattern)
+	if !m.seek(int(max(Truncate(start), 0)), false) {
 		return 0
 	}
-	vm.SetAt(state, 3, Number(max(m.end, m.start+1)))
+	vm.SetAt(state, 3, integer(max(m.end, m.start+1)))
 	return vm.Return(m.values(true)...)
 }
 
@@ -153,8 +153,8 @@ func gsub(vm *VM) int {
 	text := vm.stringArg(1)
 	pattern, anchored := strings.CutPrefix(vm.stringArg(2), "^")
 	with, most := vm.Arg(3), vm.intArgOr(4, len(text)+1)
-	switch with.(type) {
-	case String, Number, *Function, *Table:
+	switch with.Kind() {
+	case KindString, KindNumber, KindFunction, KindTable:
 	default:
 		vm.failArg(3, "string/function/table expected")
 	}
@@ -169,15 +169,15 @@ func gsub(vm *VM) int {
 		copied, from = m.end, max(m.end, m.start+1)
 	}
 	out.add(text[copied:])
-	return vm.Return(out.value(), Number(count))
+	return vm.Return(out.value(), integer(count))
 }
 
 func (m *matcher) replace(out *buffer, with Value) {
 	var result Value
-	switch with := with.(type) {
-	case *Function:
+	switch with.Kind() {
+	case KindFunction:
 		out.during(func() { result = m.vm.Apply(with, m.values(true)...) })
-	case *Table:
+	case KindTable:
 		out.during(func() { result = m.vm.index(with, m.value(0)) })
 	default:
 		template, _ := ToString(with)
@@ -186,10 +186,10 @@ func (m *matcher) replace(out *buffer, with Value) {
 	}
 	text, ok := ToString(result)
 	switch {
-	case !IsTrue(result):
+	case !result.IsTrue():
 		text = m.text[m.start:m.end]
 	case !ok:
-		m.vm.Fail("invalid replacement value (a " + typeName(result) + ")")
+		m.vm.Fail("invalid replacement value (a " + result.typeName() + ")")
 	}
 	out.add(text)
 }

@@ -128,9 +128,9 @@ func singleBits(f float64) uint64 {
 }
 
 // readFloat reads four bytes or eight.
-func readFloat(data string, bigEndian bool) Number {
+func readFloat(data string, bigEndian bool) Value {
 	if len(data) == 4 {
-		return Number(math.Float32frombits(uint32(readInteger(data, bigEndian))))
+		return Number(float64(math.Float32frombits(uint32(readInteger(data, bigEndian)))))
 	}
 	return Number(math.Float64frombits(readInteger(data, bigEndian)))
 }
@@ -190,8 +190,8 @@ func structUnpack(vm *VM) int {
 		}
 		at += l.unpack(data[at:])
 	}
-	vm.Push(Number(at + 1))
-	return vm.GetTop() - vm.Args()
+	vm.push(integer(at + 1))
+	return vm.pushed() - vm.Args()
 }
 
 // unpack pushes the field at the start of data, and returns its size.
@@ -203,20 +203,20 @@ func (l *layout) unpack(data string) int {
 		if !ended {
 			vm.Fail("unfinished string in data")
 		}
-		vm.Push(vm.copyOf(text))
+		vm.push(vm.copyOf(text))
 		return len(text) + 1
 	case 'c':
 		if l.size == 0 {
 			field = data[:l.previousSize(len(data))]
 		}
-		vm.Push(vm.copyOf(field))
+		vm.push(vm.copyOf(field))
 		return len(field)
 	case 'f', 'd':
-		vm.Push(readFloat(field, l.bigEndian))
+		vm.push(readFloat(field, l.bigEndian))
 	case 'b', 'h', 'i', 'l':
-		vm.Push(Number(signExtend(readInteger(field, l.bigEndian), l.size)))
+		vm.push(Number(float64(signExtend(readInteger(field, l.bigEndian), l.size))))
 	default:
-		vm.Push(Number(readInteger(field, l.bigEndian)))
+		vm.push(Number(float64(readInteger(field, l.bigEndian))))
 	}
 	return l.size
 }
@@ -224,11 +224,11 @@ func (l *layout) unpack(data string) int {
 // previousSize takes back the last result, which is the length of a c0 field.
 func (l *layout) previousSize(available int) int {
 	vm := l.vm
-	size, ok := ToNumber(vm.Get(-1))
-	if !ok || vm.GetTop() == vm.Args() {
+	size, ok := ToNumber(vm.stack[vm.top-1])
+	if !ok || vm.pushed() == vm.Args() {
 		vm.Fail("format 'c0' needs a previous size")
 	}
-	vm.Pop(1)
+	vm.pop()
 	vm.checkArg(unsigned(size) <= uint64(available), 2, "data string too short")
 	return int(unsigned(size))
 }
@@ -239,5 +239,5 @@ func structSize(vm *VM) int {
 		vm.checkArg(l.code != 's', 1, "option 's' has no fixed size")
 		vm.checkArg(l.code != 'c' || l.size > 0, 1, "option 'c0' has no fixed size")
 	}
-	return vm.Return(Number(size))
+	return vm.Return(integer(size))
 }

@@ -1,15 +1,13 @@
 package lua
 
 // Scripts can see how a table is laid out: in the order of pairs and of
-// cjson.encode, and in the length of a list with holes. So tables are not
-// gopher-lua's, but follow Lua 5.1's scheme: an array for the dense integer
-// keys, and a scatter table with chains and Brent's variation for the rest.
+// cjson.encode, and in the length of a list with holes. So tables follow
+// Lua 5.1's scheme: an array for the dense integer keys,
+// and a scatter table with chains and Brent's variation for the rest.
 
 import (
 	"math"
 	"math/bits"
-
-	gopher "github.com/yuin/gopher-lua"
 )
 
 // Table is a Lua table. Its methods ignore metatables.
@@ -24,19 +22,14 @@ type Table struct {
 
 // node keeps its key when its value is set to nil, so that a traversal can go on from it.
 type node struct {
-	key, value Value // both are Go's nil in a node that was never used
+	key, value Value // both are nil in a node that was never used
 	next       int32 // the position of the next in its chain, plus 1
 }
 
-func (n *node) isEmpty() bool { return n.value == nil || isNil(n.value) }
-
-func (*Table) String() string { return "table" }
-
-// Type makes a Table a Value.
-func (*Table) Type() gopher.LValueType { return gopher.LTTable }
+func (n *node) isEmpty() bool { return n.value.IsNil() }
 
 const (
-	tableBytes, slotBytes, nodeBytes = 96, 24, 56 // with room for a boxed number or string header
+	tableBytes, slotBytes, nodeBytes = 96, 16, 40
 	maxArrayBits                     = 26
 )
 
@@ -52,7 +45,7 @@ func (vm *VM) NewTable(listed, keyed int) *Table {
 
 // arrayIndex returns key as a positive integer, or 0.
 func arrayIndex(key Value) int {
-	if n, ok := key.(Number); ok && n >= 1 && n <= 1<<maxArrayBits && Number(int(n)) == n {
+	if n := key.float(); key.isNumber() && n >= 1 && n <= 1<<maxArrayBits && float64(int(n)) == n {
 		return int(n)
 	}
 	return 0
@@ -69,19 +62,19 @@ func hashString(s string) uint32 {
 // home is the node where a key's chain starts.
 func (t *Table) home(key Value) int {
 	mask := uint32(len(t.nodes) - 1)
-	switch key := key.(type) {
-	case String:
-		return int(hashString(string(key)) & mask)
-	case Number:
-		if b := math.Float64bits(float64(key)); key != 0 {
+	switch key.Kind() {
+	case KindString:
+		return int(hashString(key.text()) & mask)
+	case KindNumber:
+		if b := key.word; key.float() != 0 {
 			return int((uint32(b) + uint32(b>>32)) % (mask | 1))
 		}
-	case Bool:
-		if key {
+	case KindBool:
+		if key.IsTrue() {
 			return int(1 & mask)
 		}
 	default:
-		if who := identityOf(key); who != nil {
+		if who := key.identity(); who != nil {
 			return int(who.id % (mask | 1))
 		}
 	}
@@ -90,11 +83,11 @@ func (t *Table) home(key Value) int {
 
 // find returns the position of a key's node, or -1.
 func (t *Table) find(key Value) int {
-	if len(t.nodes) == 0 {
+	if len(t.nodes) == 0 || key.IsNil() {
 		return -1
 	}
 	at := t.home(key)
-	for at >= 0 && t.nodes[at].key != key {
+	for at >= 0 && !same(t.nodes[at].key, key) {
 		at = int(t.nodes[at].next) - 1
 	}
 	return at
@@ -116,12 +109,29 @@ func (t *Table) Field(name string) Value {
 	if t == nil || len(t.nodes) == 0 {
 		return Nil
 	}
-	for at := int32(hashString(name) & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
-		if key, ok := t.nodes[at].key.(String); ok && string(key) == name {
-			return t.nodes[at].value
+	return t.field(String(name), hashString(name))
+}
+
+func (t *Table) field(name Value, hash uint32) Value {
+	if len(t.nodes) == 0 {
+		return Value{}
+	}
+	for at := int32(hash & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
+		if n := &t.nodes[at]; n.key.word == name.word && (n.key.data == name.data || !n.key.isNumber() && n.key.text() == name.text()) {
+			return n.value
 		}
 	}
-	return Nil
+	return Value{}
+}
+
+// plainSlot returns a key's place in the array, unless a metatable or a lock could have a say.
+func (t *Table) plainSlot(key Value) *Value {
+	if t != nil && t.meta == nil && !t.locked {
+		if i := arrayIndex(key); 0 < i && i <= len(t.array) {
+			return &t.array[i-1]
+		}
+	}
+	return nil
 }
 
 // At is Get for an integer.
@@ -132,7 +142,7 @@ func (t *Table) At(i int) Value {
 	case len(t.nodes) == 0:
 		return Nil
 	}
-	return t.Get(Number(i))
+	return t.Get(integer(i))
 }
 
 // Set stores a value, even in a read-only table.
@@ -154,14 +164,14 @@ func (vm *VM) SetAt(t *Table, i int, value Value) {
 	if 0 < i && i <= len(t.array) {
 		t.array[i-1] = value
 	} else {
-		vm.Set(t, Number(i), value)
+		vm.Set(t, integer(i), value)
 	}
 }
 
 func (vm *VM) insert(t *Table, key, value Value) {
-	if n, ok := key.(Number); ok && math.IsNaN(float64(n)) {
+	if key.isNumber() && math.IsNaN(key.float()) {
 		vm.failHere("table index is NaN")
-	} else if isNil(key) {
+	} else if key.IsNil() {
 		vm.failHere("table index is nil")
 	}
 	vm.identify(key)
@@ -183,7 +193,7 @@ func (t *Table) claim(key Value) int {
 	if tenant.isEmpty() {
 		return home
 	}
-	for t.free--; t.free >= 0 && t.nodes[t.free].key != nil; {
+	for t.free--; t.free >= 0 && !t.nodes[t.free].key.IsNil(); {
 		t.free--
 	}
 	if t.free < 0 {
@@ -214,7 +224,7 @@ func (vm *VM) rehash(t *Table, newKey Value) {
 	}
 	count(arrayIndex(newKey))
 	for i, v := range t.array {
-		if !isNil(v) {
+		if !v.IsNil() {
 			count(i + 1)
 		}
 	}
@@ -241,12 +251,10 @@ func (vm *VM) resize(t *Table, listed, keyed int) {
 	t.nodes, t.free = make([]node, keyed), int32(keyed)
 	if listed != len(array) {
 		t.array = make([]Value, listed)
-		for i := copy(t.array, array); i < listed; i++ {
-			t.array[i] = Nil
-		}
+		copy(t.array, array)
 	}
 	for i := listed; i < len(array); i++ {
-		if !isNil(array[i]) {
+		if !array[i].IsNil() {
 			vm.SetAt(t, i+1, array[i])
 		}
 	}
@@ -260,15 +268,15 @@ func (vm *VM) resize(t *Table, listed, keyed int) {
 // Len is the # operator: an index whose value is not nil while the next one's is.
 func (t *Table) Len() int {
 	low, high := 0, len(t.array)
-	if high == 0 || !isNil(t.array[high-1]) {
-		for low, high = high, high+1; !isNil(t.At(high)); low, high = high, high*2 {
+	if high == 0 || !t.array[high-1].IsNil() {
+		for low, high = high, high+1; !t.At(high).IsNil(); low, high = high, high*2 {
 			if high > math.MaxInt32/2 {
 				return t.firstBorder()
 			}
 		}
 	}
 	for high-low > 1 {
-		if middle := (low + high) / 2; isNil(t.At(middle)) {
+		if middle := (low + high) / 2; t.At(middle).IsNil() {
 			high = middle
 		} else {
 			low = middle
@@ -278,7 +286,7 @@ func (t *Table) Len() int {
 }
 
 func (t *Table) firstBorder() (n int) {
-	for !isNil(t.At(n + 1)) {
+	for !t.At(n + 1).IsNil() {
 		n++
 	}
 	return n
@@ -287,8 +295,8 @@ func (t *Table) firstBorder() (n int) {
 // Next returns the first entry from a position on, and the position after it. That is 0 past the last.
 func (t *Table) Next(position int) (key, value Value, after int) {
 	for ; position < len(t.array); position++ {
-		if !isNil(t.array[position]) {
-			return Number(position + 1), t.array[position], position + 1
+		if !t.array[position].IsNil() {
+			return integer(position + 1), t.array[position], position + 1
 		}
 	}
 	for at := position - len(t.array); at < len(t.nodes); at++ {

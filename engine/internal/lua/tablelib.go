@@ -5,7 +5,7 @@ import "github.com/kvplay/kvplay/engine/internal/num"
 func tableLibrary() []Member {
 	return []Member{
 		{Name: "concat", Run: tableConcat}, {Name: "foreach", Run: forEach}, {Name: "foreachi", Run: forEachItem},
-		{Name: "getn", Run: func(vm *VM) int { return vm.Return(Number(vm.tableArg(1).Len())) }},
+		{Name: "getn", Run: func(vm *VM) int { return vm.Return(integer(vm.tableArg(1).Len())) }},
 		{Name: "maxn", Run: maxKey}, {Name: "insert", Run: tableInsert}, {Name: "remove", Run: tableRemove},
 		{Name: "setn", Run: func(vm *VM) int { vm.tableArg(1); return vm.Fail("'setn' is obsolete") }},
 		{Name: "sort", Run: tableSort},
@@ -18,7 +18,7 @@ func tableConcat(vm *VM) int {
 		vm.Work(1)
 		text, ok := ToString(t.At(i))
 		if !ok {
-			vm.Fail("invalid value (" + typeName(t.At(i)) + ") at index " + num.Format(i) + " in table for 'concat'")
+			vm.Fail("invalid value (" + t.At(i).typeName() + ") at index " + num.Format(i) + " in table for 'concat'")
 		}
 		if out.add(text); i < last {
 			out.add(separator)
@@ -31,7 +31,7 @@ func forEach(vm *VM) int {
 	t, visit := vm.tableArg(1), vm.functionArg(2)
 	for key, value, at := t.Next(0); at > 0; key, value, at = t.Next(at) {
 		vm.Work(1)
-		if result := vm.Apply(visit, key, value); !isNil(result) {
+		if result := vm.Apply(visit, key, value); !result.IsNil() {
 			return vm.Return(result)
 		}
 	}
@@ -42,7 +42,7 @@ func forEachItem(vm *VM) int {
 	t, visit := vm.tableArg(1), vm.functionArg(2)
 	for i := range t.Len() {
 		vm.Work(1)
-		if result := vm.Apply(visit, Number(i+1), t.At(i+1)); !isNil(result) {
+		if result := vm.Apply(visit, integer(i+1), t.At(i+1)); !result.IsNil() {
 			return vm.Return(result)
 		}
 	}
@@ -50,13 +50,13 @@ func forEachItem(vm *VM) int {
 }
 
 func maxKey(vm *VM) int {
-	var largest Number
+	var largest float64
 	vm.Each(vm.tableArg(1), func(key, _ Value) {
-		if n, ok := key.(Number); ok {
+		if n, ok := key.Number(); ok {
 			largest = max(largest, n)
 		}
 	})
-	return vm.Return(largest)
+	return vm.Return(Number(largest))
 }
 
 func tableInsert(vm *VM) int {
@@ -104,7 +104,7 @@ type sorter struct {
 
 func tableSort(vm *VM) int {
 	s := sorter{vm, vm.tableArg(1), vm.Arg(2)}
-	if !isNil(s.order) {
+	if !s.order.IsNil() {
 		vm.functionArg(2)
 	}
 	s.sort(1, s.t.Len())
@@ -112,10 +112,10 @@ func tableSort(vm *VM) int {
 }
 
 func (s sorter) less(a, b Value) bool {
-	if s.vm.Work(1); isNil(s.order) {
+	if s.vm.Work(1); s.order.IsNil() {
 		return s.vm.less(a, b)
 	}
-	return IsTrue(s.vm.Apply(s.order, a, b))
+	return s.vm.Apply(s.order, a, b).IsTrue()
 }
 
 func (s sorter) swap(i, j int) {

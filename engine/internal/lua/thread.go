@@ -1,131 +1,134 @@
 package lua
 
-// gopher-lua keeps its call stack private, and its own protected call closes
-// the wrong upvalues. This file is the only one that reaches inside it, to read
-// frames and registers and to unwind them. TestMirrors holds the layouts below
-// to those of the library.
+// A thread is a stack of values and a stack of calls: the main one, or a
+// coroutine's. A call's function lies on the stack with its arguments above it,
+// and its results take the function's place.
 
-import (
-	"reflect"
-	"unsafe"
+import "github.com/kvplay/kvplay/engine/internal/lua/syntax"
 
-	gopher "github.com/yuin/gopher-lua"
-
-	"github.com/kvplay/kvplay/engine/internal/lua/syntax"
+const (
+	maxCalls   = 20_000
+	maxStack   = 50 * maxCalls
+	firstStack = 64
+	frameBytes = 48
+	all        = -1 // results
 )
 
-// frame mirrors gopher-lua's callFrame.
-type frame struct {
-	Idx                                                    int
-	Fn                                                     *Function
-	Parent                                                 *frame
-	Pc, Base, LocalBase, ReturnBase, NArgs, NRet, TailCall int
-}
-
-// registers mirrors the start of its registry.
-type registers struct {
-	array []Value
-	top   int
-}
-
-// openUpvalue mirrors the start of its Upvalue. The open ones form a list, in order of index.
-type openUpvalue struct {
-	next  *openUpvalue
-	reg   *registers
-	index int
-}
-
-type callStack interface {
-	Sp() int
-	SetSp(int)
-}
-
-// thread is a stack of calls: the main one, or a coroutine's.
 type thread struct {
-	*gopher.LState
-	frame     **frame
-	registers *registers
-	open      **openUpvalue
-	calls     callStack
+	stack  []Value // as far as this run has reached; there is always room for a window past the end
+	top    int     // the end of a Native's values, or of the last call's results
+	frames []frame
+	open   []*upvalue // in order of their place in the stack
 }
 
-func (vm *VM) newThread(frames, growBy int) thread {
-	const registersPerFrame = 50
-	// NewState would link gopher-lua's parser and libraries into the download, though they are never opened.
-	parent := gopher.LState{G: &gopher.Global{}, Options: gopher.Options{
-		CallStackSize: frames, RegistrySize: 128, RegistryGrowStep: growBy, RegistryMaxSize: frames * registersPerFrame,
-	}}
-	state, _ := parent.NewThread()
-	*(*map[int]Value)(privateField(state.G, "builtinMts").Addr().UnsafePointer()) = map[int]Value{}
-	state.SetContext(meter{vm: vm})
-	state.Panic = vm.reword
-	private := func(name string) unsafe.Pointer { return privateField(state, name).Addr().UnsafePointer() }
-	*(*bool)(private("hasErrorFunc")) = true // or an error closes the upvalues of every frame
-	return thread{
-		LState:    state,
-		frame:     (**frame)(private("currentFrame")),
-		registers: *(**registers)(private("reg")),
-		open:      (**openUpvalue)(private("uvcache")),
-		calls:     reflect.NewAt(privateField(state, "stack").Type(), private("stack")).Elem().Interface().(callStack),
+type frame struct {
+	at, base int // where its function and its first register are
+	pc       int
+	args     int
+	wanted   int // results
+	tails    int // calls that it has replaced
+}
+
+func newThread() *thread { return &thread{stack: make([]Value, 0, firstStack+len(registers{}))} }
+
+// reset leaves nothing of a run, so that the next goes alike after a snapshot.
+func (t *thread) reset() {
+	if len(t.stack) > firstStack {
+		*t = *newThread()
+	}
+	clear(t.stack)
+	t.stack, t.top = t.stack[:0], 0
+}
+
+func (t *thread) frame() *frame { return &t.frames[len(t.frames)-1] }
+
+func (t *thread) functionOf(f *frame) *Function { return (*Function)(t.stack[f.at].data) }
+
+func (t *thread) window(f *frame) *registers {
+	return (*registers)(t.stack[f.base : f.base+len(registers{})])
+}
+
+// store and skip look at the thread only after their arguments, which may have moved it, are worked out.
+func (t *thread) store(at int, v Value) { t.stack[at] = v }
+
+func (t *thread) skip(instructions int) { t.frame().pc += instructions }
+
+// count reads an instruction's number of values: one more than it is, or 0 for all up to the top.
+func (t *thread) count(from int, coded uint8) int {
+	if coded == 0 {
+		return t.top - from
+	}
+	return int(coded) - 1
+}
+
+// reach makes the stack at least that long.
+func (vm *VM) reach(length int) {
+	if length > len(vm.stack) {
+		vm.lengthen(length)
 	}
 }
 
-func privateField(of any, name string) reflect.Value {
-	return reflect.ValueOf(of).Elem().FieldByName(name)
-}
-
-// mark is a depth of the stack to come back to.
-type mark struct {
-	frame      *frame
-	calls, top int
-}
-
-func (t *thread) mark() mark { return mark{*t.frame, t.calls.Sp(), t.registers.top} }
-
-func (t *thread) unwind(to mark) {
-	link := t.open
-	for *link != nil && (*link).index < to.top {
-		link = &(*link).next
+func (vm *VM) lengthen(length int) {
+	t := vm.thread
+	if length > maxStack {
+		vm.failHere("stack overflow")
 	}
-	for upvalue := *link; upvalue != nil; upvalue = upvalue.next {
-		(*gopher.Upvalue)(unsafe.Pointer(upvalue)).Close()
+	if length+len(registers{}) > cap(t.stack) {
+		t.stack = append(make([]Value, 0, 2*length+len(registers{})), t.stack...)
+		vm.allowance -= length * (slotBytes + frameBytes) // the next allocation may then call a census
+		for _, u := range t.open {
+			u.place = &t.stack[u.at]
+		}
 	}
-	*link = nil
-	t.calls.SetSp(to.calls)
-	*t.frame = to.frame
-	clear(t.registers.array[to.top:max(to.top, t.registers.top)])
-	t.registers.top = to.top
+	t.stack = t.stack[:length]
 }
 
-// args returns the arguments of the running Go function, until something is pushed.
-func (t *thread) args() []Value {
-	f := *t.frame
-	return t.registers.array[f.LocalBase : f.LocalBase+f.NArgs]
+func (vm *VM) push(v Value) {
+	t := vm.thread
+	vm.reach(t.top + 1)
+	t.stack[t.top] = v
+	t.top++
 }
 
-// isHook tells the Go functions that stand for operators from those that a script called.
-func (f *frame) isHook() bool { return f.Fn.IsG && f.Fn.Env == nil }
+func (t *thread) pop() Value {
+	t.top--
+	return t.stack[t.top]
+}
+
+// live returns the values that are in use, and lets go of those beyond.
+func (t *thread) live() []Value {
+	end := t.top
+	for i := range t.frames {
+		if f := &t.frames[i]; t.functionOf(f).code != nil {
+			end = max(end, f.base+t.functionOf(f).code.registers)
+		}
+	}
+	clear(t.stack[end:])
+	return t.stack[:end]
+}
 
 // level returns the running function's frame for 0, its caller's for 1, and so
 // on. It is nil past the end, and for a caller that a tail call has replaced.
 func (t *thread) level(n int) *frame {
-	for f := *t.frame; f != nil && n >= 0; f = f.Parent {
-		if f.isHook() {
+	for i := len(t.frames) - 1; i >= 0 && n >= 0; i-- {
+		f := &t.frames[i]
+		if t.functionOf(f).isHook() {
 			continue
 		}
 		if n == 0 {
 			return f
 		}
-		n -= 1 + f.TailCall
+		n -= 1 + f.tails
 	}
 	return nil
 }
 
-// site returns where a frame is in its chunk, which is nil unless it runs Lua.
-func (f *frame) site() (*Chunk, syntax.Site) {
-	if f == nil || f.Fn.IsG {
+// site returns where a level is in its chunk, which is nil unless it runs Lua.
+func (t *thread) site(level int) (*Chunk, syntax.Site) {
+	f := t.level(level)
+	if f == nil || t.functionOf(f).code == nil {
 		return nil, syntax.Site{}
 	}
-	chunk := originOf(f.Fn).chunk
-	return chunk, chunk.sites[f.Fn.Proto.DbgSourcePositions[max(f.Pc-1, 0)]]
+	code := t.functionOf(f).code
+	return code.chunk, code.chunk.sites[code.sites[max(f.pc-1, 0)]]
 }

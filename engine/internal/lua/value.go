@@ -2,110 +2,140 @@ package lua
 
 import (
 	"math"
-	"strconv"
-	"strings"
-
-	gopher "github.com/yuin/gopher-lua"
-
-	"github.com/kvplay/kvplay/engine/internal/chars"
-	"github.com/kvplay/kvplay/engine/internal/num"
+	"unsafe"
 )
 
-// The values of Lua. Beside these there are Nil, *Table, coroutines and cjson.null.
-type (
-	Value    = gopher.LValue
-	Bool     = gopher.LBool
-	Number   = gopher.LNumber
-	String   = gopher.LString
-	Function = gopher.LFunction
+// Kind is the type of a Value.
+type Kind uint8
+
+// The kinds of value.
+const (
+	KindNil Kind = iota
+	KindBool
+	KindNumber
+	KindString
+	KindTable
+	KindFunction
+	kindCoroutine
+	kindNull // cjson.null, the only userdata
 )
 
-// Nil is Lua's nil.
-var Nil = gopher.LNil
+var kindNames = [...]string{"nil", "boolean", "number", "string", "table", "function", "thread", "userdata"}
 
-// null is cjson.null, the only userdata.
-type null struct{}
-
-func (null) String() string          { return "userdata" }
-func (null) Type() gopher.LValueType { return gopher.LTUserData }
-
-func isNil(v Value) bool {
-	_, ok := v.(*gopher.LNilType)
-	return ok
+// Value is any value of Lua. The zero Value is nil.
+//
+// It is one pointer and one word, so that making a number or a string allocates
+// nothing, as it would in an interface. A number points at numberTag, and its word
+// is its bits. Any other word has the kind in its top byte, above a string's length.
+type Value struct {
+	_    [0]func() // == would compare strings by address; use same
+	data unsafe.Pointer
+	word uint64
 }
+
+const kindShift = 56
+
+var numberTag byte
+
+// The values that are alone in their kind.
+var (
+	Nil  = Value{}
+	null = reference(kindNull, nil)
+)
+
+func reference(kind Kind, data unsafe.Pointer) Value {
+	return Value{data: data, word: uint64(kind) << kindShift}
+}
+
+// Bool makes a boolean.
+func Bool(yes bool) Value {
+	v := reference(KindBool, nil)
+	if yes {
+		v.word++
+	}
+	return v
+}
+
+// Number makes a number.
+func Number(n float64) Value {
+	return Value{data: unsafe.Pointer(&numberTag), word: math.Float64bits(n)}
+}
+
+func integer(n int) Value { return Number(float64(n)) }
+
+// String makes a string, without counting its memory.
+func String(s string) Value {
+	return Value{data: unsafe.Pointer(unsafe.StringData(s)), word: uint64(KindString)<<kindShift | uint64(len(s))}
+}
+
+// Value returns the table as a Value.
+func (t *Table) Value() Value { return reference(KindTable, unsafe.Pointer(t)) }
+
+// Value returns the function as a Value.
+func (f *Function) Value() Value { return reference(KindFunction, unsafe.Pointer(f)) }
+
+func (co *coroutine) value() Value { return reference(kindCoroutine, unsafe.Pointer(co)) }
+
+func (v Value) isNumber() bool { return v.data == unsafe.Pointer(&numberTag) }
+
+// Kind returns the type.
+func (v Value) Kind() Kind {
+	if v.isNumber() {
+		return KindNumber
+	}
+	return Kind(v.word >> kindShift)
+}
+
+func (v Value) typeName() string { return kindNames[v.Kind()] }
+
+// IsNil reports whether v is nil.
+func (v Value) IsNil() bool { return v.word == 0 && v.data == nil }
 
 // IsTrue reports whether v is neither nil nor false.
-func IsTrue(v Value) bool {
-	b, isBool := v.(Bool)
-	return bool(b) || !isBool && !isNil(v)
-}
+func (v Value) IsTrue() bool { return v.word > uint64(KindBool)<<kindShift || v.isNumber() }
 
-func typeName(v Value) string { return v.Type().String() }
+// float is for a value that is known to be a number, as text is for a string.
+func (v Value) float() float64 { return math.Float64frombits(v.word) }
 
-// ToString converts a string or a number, as concatenation does.
-func ToString(v Value) (string, bool) {
-	switch v := v.(type) {
-	case String:
-		return string(v), true
-	case Number:
-		return formatNumber(float64(v), 14), true
-	}
-	return "", false
-}
+func (v Value) text() string { return unsafe.String((*byte)(v.data), v.word&(1<<kindShift-1)) }
 
-// ToNumber converts a number or a numeral, as arithmetic does.
-func ToNumber(v Value) (float64, bool) {
-	switch v := v.(type) {
-	case Number:
-		return float64(v), true
-	case String:
-		if n, ok := num.Int(string(v)); ok {
-			return float64(n), true
-		}
-		text := chars.CString(string(v))
-		n, rest, _ := num.LeadingFloat(text)
-		return n, len(rest) < len(text) && strings.TrimLeft(rest, chars.Spaces) == ""
+// Number returns a number as it is, and 0 for any other kind.
+func (v Value) Number() (n float64, ok bool) {
+	if v.isNumber() {
+		return v.float(), true
 	}
 	return 0, false
 }
 
-// formatNumber is C's %.*g.
-func formatNumber(f float64, digits int) string {
-	switch {
-	case math.IsNaN(f):
-		return "-nan" // 0/0 on x86-64. The sign that a NaN really has depends on the processor.
-	case math.IsInf(f, 1):
-		return "inf"
-	case math.IsInf(f, -1):
-		return "-inf"
-	case digits >= 14 && f != 0 && math.Abs(f) < 1e14 && f == math.Trunc(f):
-		return num.Format(int64(f))
+// Text returns a string as it is, and "" for any other kind.
+func (v Value) Text() (s string, ok bool) {
+	if v.Kind() == KindString {
+		return v.text(), true
 	}
-	return strconv.FormatFloat(f, 'g', digits, 64)
+	return "", false
 }
 
-// floatBits is math.Float64bits with one NaN for every processor.
-func floatBits(f float64) uint64 {
-	if math.IsNaN(f) {
-		return 0xfff8 << 48
+func (v Value) pointer(kind Kind) unsafe.Pointer {
+	if v.word == uint64(kind)<<kindShift && !v.isNumber() {
+		return v.data
 	}
-	return math.Float64bits(f)
+	return nil
 }
 
-// Truncate converts to an integer as x86-64 does: what does not fit becomes the lowest.
-func Truncate(f float64) int64 {
-	if f >= -(1<<63) && f < 1<<63 {
-		return int64(f)
-	}
-	return math.MinInt64
-}
+// Table returns nil unless v is a table.
+func (v Value) Table() *Table { return (*Table)(v.pointer(KindTable)) }
 
-// unsigned converts to an unsigned integer as C does on x86-64.
-func unsigned(f float64) uint64 {
-	if f >= 1<<63 {
-		return uint64(Truncate(f-(1<<63))) ^ 1<<63
+// Function returns nil unless v is a function.
+func (v Value) Function() *Function { return (*Function)(v.pointer(KindFunction)) }
+
+func (v Value) coroutine() *coroutine { return (*coroutine)(v.pointer(kindCoroutine)) }
+
+// same is rawequal.
+func same(a, b Value) bool {
+	if a.isNumber() || b.isNumber() {
+		return a.data == b.data && a.float() == b.float()
 	}
-	return uint64(Truncate(f))
+	return a.word == b.word && (a.data == b.data || a.Kind() == KindString && a.text() == b.text())
 }
 
 // identity is what tells one table, function or coroutine from another.
@@ -114,47 +144,23 @@ type identity struct {
 	name string // of a built-in, by which a snapshot refers to it
 }
 
-// annex is what kvplay keeps about a function, in a spare upvalue.
-type annex struct {
-	null
-	identity
-	native string // which Go function it runs
-	bound  Value  // the state of an iterator, a wrapped coroutine or a cjson.new function
-}
-
-func annexOf(f *Function) *annex {
-	own := 0
-	if !f.IsG {
-		own = int(f.Proto.NumUpvalues)
+// identity returns nil for values that are compared by content.
+func (v Value) identity() *identity {
+	switch v.Kind() {
+	case KindTable:
+		return &v.Table().identity
+	case KindFunction:
+		return &v.Function().identity
+	case kindCoroutine:
+		return &v.coroutine().identity
+	default:
+		return nil
 	}
-	if len(f.Upvalues) == own {
-		f.Upvalues = append(f.Upvalues, closedUpvalue(&annex{bound: Nil}))
-	}
-	return f.Upvalues[own].Value().(*annex)
-}
-
-func closedUpvalue(v Value) *gopher.Upvalue {
-	upvalue := &gopher.Upvalue{}
-	upvalue.SetValue(v)
-	return upvalue
-}
-
-// identityOf returns nil for values that are compared by content.
-func identityOf(v Value) *identity {
-	switch v := v.(type) {
-	case *Table:
-		return &v.identity
-	case *Function:
-		return &annexOf(v).identity
-	case *coroutine:
-		return &v.identity
-	}
-	return nil
 }
 
 // identify numbers objects in the order that a script first needs to tell them apart.
 func (vm *VM) identify(v Value) uint32 {
-	who := identityOf(v)
+	who := v.identity()
 	if who == nil {
 		return 0
 	}
@@ -163,18 +169,4 @@ func (vm *VM) identify(v Value) uint32 {
 		who.id = vm.lastID
 	}
 	return who.id
-}
-
-// Describe is tostring, without __tostring.
-func (vm *VM) Describe(v Value) string {
-	if s, ok := ToString(v); ok {
-		return s
-	}
-	if _, ok := v.(null); ok {
-		return "userdata: (nil)"
-	}
-	if id := vm.identify(v); id != 0 {
-		return typeName(v) + ": 0x" + strconv.FormatUint(0x7f0000000000+uint64(id)*0x40, 16)
-	}
-	return v.String()
 }

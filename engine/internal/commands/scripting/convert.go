@@ -16,25 +16,25 @@ const (
 	maxReplyDepth  = 1000
 )
 
-func list(vm *lua.VM, items []string) *lua.Table {
+func list(vm *lua.VM, items []string) lua.Value {
 	t := vm.NewTable(len(items), 0)
 	for i, item := range items {
 		vm.SetAt(t, i+1, vm.NewString(item))
 	}
-	return t
+	return t.Value()
 }
 
 // tagged returns {[tag] = value}, which is how Lua holds the kinds of reply that it has no type for.
-func tagged(vm *lua.VM, tag string, value lua.Value) *lua.Table {
+func tagged(vm *lua.VM, tag string, value lua.Value) lua.Value {
 	t := vm.NewTable(0, 1)
 	vm.SetField(t, tag, value)
-	return t
+	return t.Value()
 }
 
-func statusTable(vm *lua.VM, text string) *lua.Table { return tagged(vm, "ok", lua.String(text)) }
+func statusTable(vm *lua.VM, text string) lua.Value { return tagged(vm, "ok", lua.String(text)) }
 
 // errorTable takes the first word for the code, if there are two.
-func errorTable(vm *lua.VM, text string) *lua.Table {
+func errorTable(vm *lua.VM, text string) lua.Value {
 	code, message, ok := strings.Cut(strings.TrimPrefix(chars.CString(text), "-"), " ")
 	if !ok {
 		code, message = "ERR", code
@@ -45,7 +45,7 @@ func errorTable(vm *lua.VM, text string) *lua.Table {
 func (s *state) toLua(vm *lua.VM, reply resp.Reply) lua.Value {
 	vm.Work(1)
 	if s.run.client.Protocol == resp.RESP3 {
-		if value := s.fromRESP3(vm, reply); value != nil {
+		if value := s.fromRESP3(vm, reply); !value.IsNil() || reply.In(resp.RESP3).Kind() == resp.KindNil {
 			return value
 		}
 	}
@@ -53,11 +53,11 @@ func (s *state) toLua(vm *lua.VM, reply resp.Reply) lua.Value {
 	case resp.KindSimple:
 		return statusTable(vm, reply.Text())
 	case resp.KindError:
-		t := errorTable(vm, reply.Text())
-		vm.SetField(t, alreadyCounted, lua.Bool(true))
-		return t
+		problem := errorTable(vm, reply.Text())
+		vm.SetField(problem.Table(), alreadyCounted, lua.Bool(true))
+		return problem
 	case resp.KindInt, resp.KindBool:
-		return lua.Number(reply.Int())
+		return lua.Number(float64(reply.Int()))
 	case resp.KindNil, resp.KindNilArray:
 		return lua.Bool(false)
 	case resp.KindBulk, resp.KindDouble, resp.KindVerbatim, resp.KindBigNumber:
@@ -67,14 +67,12 @@ func (s *state) toLua(vm *lua.VM, reply resp.Reply) lua.Value {
 	for i, elem := range reply.Elems() {
 		vm.SetAt(t, i+1, s.toLua(vm, elem))
 	}
-	return t
+	return t.Value()
 }
 
-// fromRESP3 returns nil for the kinds that both protocols treat alike.
+// fromRESP3 returns Nil for a nil, and for the kinds that both protocols treat alike.
 func (s *state) fromRESP3(vm *lua.VM, reply resp.Reply) lua.Value {
 	switch elems := reply.Elems(); reply.Kind() {
-	case resp.KindNil, resp.KindNilArray:
-		return lua.Nil
 	case resp.KindBool:
 		return lua.Bool(reply.Int() == 1)
 	case resp.KindDouble:
@@ -84,57 +82,59 @@ func (s *state) fromRESP3(vm *lua.VM, reply resp.Reply) lua.Value {
 		return tagged(vm, "big_number", lua.String(reply.Text()))
 	case resp.KindVerbatim:
 		text := tagged(vm, "string", vm.NewString(reply.Text()))
-		vm.SetField(text, "format", lua.String("txt"))
+		vm.SetField(text.Table(), "format", lua.String("txt"))
 		return tagged(vm, "verbatim_string", text)
 	case resp.KindMap:
 		t := vm.NewTable(0, 0)
 		for i := 0; i < len(elems); i += 2 {
 			vm.Set(t, s.toLua(vm, elems[i]), s.toLua(vm, elems[i+1]))
 		}
-		return tagged(vm, "map", t)
+		return tagged(vm, "map", t.Value())
 	case resp.KindSet:
 		t := vm.NewTable(0, 0)
 		for _, elem := range elems {
 			vm.Set(t, s.toLua(vm, elem), lua.Bool(true))
 		}
-		return tagged(vm, "set", t)
+		return tagged(vm, "set", t.Value())
 	}
-	return nil
+	return lua.Nil
 }
 
 func (s *state) toReply(vm *lua.VM, value lua.Value, depth int) resp.Reply {
 	const replyBytes = 48 // with the slack of a growing slice
 	vm.Allocate(replyBytes)
-	switch value := value.(type) {
-	case lua.String:
-		vm.Allocate(len(value)) // it is shared now, but not once the reply is encoded
-		return resp.Bulk(string(value))
-	case lua.Number:
-		return resp.Int(lua.Truncate(float64(value)))
-	case lua.Bool:
+	switch value.Kind() {
+	case lua.KindString:
+		text, _ := value.Text()
+		vm.Allocate(len(text)) // it is shared now, but not once the reply is encoded
+		return resp.Bulk(text)
+	case lua.KindNumber:
+		n, _ := value.Number()
+		return resp.Int(lua.Truncate(n))
+	case lua.KindBool:
 		if s.run.client.Protocol == resp.RESP3 {
-			return resp.Bool(bool(value))
+			return resp.Bool(value.IsTrue())
 		}
-		if value {
+		if value.IsTrue() {
 			return resp.Int(1)
 		}
-	case *lua.Table:
+	case lua.KindTable:
 		if depth == maxReplyDepth {
 			return s.errorReply(nil, "ERR reached lua stack limit")
 		}
-		if reply, ok := s.taggedText(vm, value); ok {
+		if reply, ok := s.taggedText(vm, value.Table()); ok {
 			return reply
 		}
-		return s.aggregate(vm, value, depth+1)
+		return s.aggregate(vm, value.Table(), depth+1)
 	}
 	return resp.Nil
 }
 
 func (s *state) taggedText(vm *lua.VM, t *lua.Table) (resp.Reply, bool) {
 	text := func(t *lua.Table, field string) (string, bool) {
-		text, ok := t.Field(field).(lua.String)
+		text, ok := t.Field(field).Text()
 		vm.Allocate(len(text))
-		return string(text), ok
+		return text, ok
 	}
 	if message, ok := text(t, "err"); ok {
 		return s.errorReply(t, chars.CString(message)), true
@@ -142,13 +142,13 @@ func (s *state) taggedText(vm *lua.VM, t *lua.Table) (resp.Reply, bool) {
 	if status, ok := text(t, "ok"); ok {
 		return resp.Simple(chars.CString(status)), true
 	}
-	if n, ok := t.Field("double").(lua.Number); ok {
-		return resp.Double(float64(n)), true
+	if n, ok := t.Field("double").Number(); ok {
+		return resp.Double(n), true
 	}
 	if digits, ok := text(t, "big_number"); ok {
 		return resp.BigNumber(digits), true
 	}
-	verbatim, _ := t.Field("verbatim_string").(*lua.Table)
+	verbatim := t.Field("verbatim_string").Table()
 	_, hasFormat := text(verbatim, "format")
 	content, ok := text(verbatim, "string")
 	return resp.Verbatim(content), ok && hasFormat
@@ -157,15 +157,15 @@ func (s *state) taggedText(vm *lua.VM, t *lua.Table) (resp.Reply, bool) {
 func (s *state) aggregate(vm *lua.VM, t *lua.Table, depth int) resp.Reply {
 	var elems []resp.Reply
 	add := func(value lua.Value) { elems = append(elems, s.toReply(vm, value, depth)) }
-	if pairs, ok := t.Field("map").(*lua.Table); ok {
+	if pairs := t.Field("map").Table(); pairs != nil {
 		vm.Each(pairs, func(key, value lua.Value) { add(key); add(value) })
 		return resp.Map(elems...)
 	}
-	if members, ok := t.Field("set").(*lua.Table); ok {
+	if members := t.Field("set").Table(); members != nil {
 		vm.Each(members, func(key, _ lua.Value) { add(key) })
 		return resp.Set(elems...)
 	}
-	for i := 1; t.At(i) != lua.Nil; i++ {
+	for i := 1; !t.At(i).IsNil(); i++ {
 		add(t.At(i))
 	}
 	return resp.Array(elems...)

@@ -16,7 +16,7 @@ func (s *state) evalInterpreter() *lua.VM {
 		vm := lua.New(s)
 		globals := vm.StandardGlobals()
 		vm.UseGlobals(globals)
-		vm.SetGlobal("redis", vm.Library("redis", slices.Concat(s.redisLibrary(), evalOnlyLibrary())))
+		vm.SetGlobal("redis", vm.Library("redis", slices.Concat(s.redisLibrary(), evalOnlyLibrary())).Value())
 		forgetArguments(vm)
 		s.evalVM = vm
 	}
@@ -70,7 +70,7 @@ func evalFound(c *call.Call, find func(*state) (*script, error)) resp.Reply {
 	reply := s.execute(c, vm, script.digest, script.flags, func() lua.Value {
 		vm.SetGlobal("KEYS", list(vm, keys))
 		vm.SetGlobal("ARGV", list(vm, args))
-		return vm.Apply(vm.Load(script.chunk))
+		return vm.Apply(lua.Load(script.chunk))
 	})
 	forgetArguments(vm)
 	return reply

@@ -45,9 +45,9 @@ func (s *state) functionInterpreter() *lua.VM {
 		vm := lua.New(s)
 		l.vm, l.runGlobals = vm, vm.StandardGlobals()
 		vm.UseGlobals(l.runGlobals)
-		vm.SetGlobal("redis", vm.Library("redis", s.redisLibrary()))
+		vm.SetGlobal("redis", vm.Library("redis", s.redisLibrary()).Value())
 		loader := vm.Library("loading.redis", append(logLibrary(), lua.Member{Name: "register_function", Run: s.register}))
-		l.loadGlobals = vm.Strict(vm.Library("loading", []lua.Member{{Name: "redis", Value: vm.Strict(loader)}}))
+		l.loadGlobals = vm.Strict(vm.Library("loading", []lua.Member{{Name: "redis", Value: vm.Strict(loader).Value()}}))
 	}
 	return l.vm
 }
@@ -118,7 +118,7 @@ func (s *state) install(codes []string, p policy) ([]*library, error) {
 func (s *state) gather(codes []string, p policy) (*libraries, error) {
 	vm, arrived := s.functionInterpreter(), &libraries{}
 	staging := vm.NewTable(0, 0) // holds them meanwhile, so that their memory counts
-	vm.Set(vm.Roots, lua.Bool(true), staging)
+	vm.Set(vm.Roots, lua.Bool(true), staging.Value())
 	defer vm.Set(vm.Roots, lua.Bool(true), lua.Nil)
 	for _, code := range codes {
 		name, body, err := readLibraryHeader(code)
@@ -158,7 +158,7 @@ func (l *libraries) replace(stays func(*library) bool, fresh []*library) {
 	}
 	for _, lib := range fresh {
 		l.add(lib)
-		l.vm.SetField(l.vm.Roots, lib.name, lib.callbacks)
+		l.vm.SetField(l.vm.Roots, lib.name, lib.callbacks.Value())
 	}
 }
 
@@ -172,9 +172,9 @@ func (s *state) runLibrary(lib *library, body string, staging *lua.Table) error 
 	vm.UseGlobals(s.libraries.loadGlobals)
 	failure := vm.Protect(func() {
 		lib.callbacks = vm.NewTable(0, 0)
-		vm.SetField(staging, lib.name, lib.callbacks)
+		vm.SetField(staging, lib.name, lib.callbacks.Value())
 		vm.Allocate(chunk.Bytes())
-		vm.Apply(vm.Load(chunk))
+		vm.Apply(lua.Load(chunk))
 	})
 	vm.UseGlobals(s.libraries.runGlobals)
 	s.run = run{}
@@ -215,7 +215,7 @@ func (l *libraries) load(r *codec.Reader, limit int64) {
 			})
 		}
 		if r.Err() == nil {
-			lib.callbacks, _ = l.vm.Roots.Field(lib.name).(*lua.Table)
+			lib.callbacks = l.vm.Roots.Field(lib.name).Table()
 		}
 		if !r.Require(lib.callbacks != nil, "a library has no functions") {
 			return

@@ -12,7 +12,7 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
-func constant(name string, n lua.Number) lua.Member { return lua.Member{Name: name, Value: n} }
+func constant(name string, n float64) lua.Member { return lua.Member{Name: name, Value: lua.Number(n)} }
 
 // logLibrary is the part that a loading library has too.
 func logLibrary() []lua.Member {
@@ -24,7 +24,7 @@ func logLibrary() []lua.Member {
 	return []lua.Member{
 		{Name: "log", Run: log},
 		constant("LOG_DEBUG", 0), constant("LOG_VERBOSE", 1), constant("LOG_NOTICE", 2), constant("LOG_WARNING", 3),
-		constant("REDIS_VERSION_NUM", lua.Number(version)), {Name: "REDIS_VERSION", Value: lua.String(call.Version)},
+		constant("REDIS_VERSION_NUM", float64(version)), {Name: "REDIS_VERSION", Value: lua.String(call.Version)},
 	}
 }
 
@@ -68,7 +68,11 @@ func (s *state) call(vm *lua.VM, raises bool) int {
 		result = errorTable(vm, "ERR "+problem)
 	} else {
 		reply := s.invoke(args)
-		result, failed = s.toLua(vm, reply), reply.IsError()
+		if failed = reply.IsError(); failed || !vm.Ignored() {
+			result = s.toLua(vm, reply)
+		} else {
+			vm.Work(len(reply.Elems()))
+		}
 	}
 	if failed && raises {
 		vm.Raise(result)
@@ -82,13 +86,12 @@ func (s *state) commandArgs(vm *lua.VM) (args []string, problem string) {
 	}
 	args = s.run.args[:0]
 	for i := range vm.Args() {
-		switch arg := vm.Arg(i + 1).(type) {
-		case lua.String:
-			vm.Work(len(arg) / 64)
-			args = append(args, string(arg))
-		case lua.Number:
-			args = append(args, numberArg(float64(arg)))
-		default:
+		if text, ok := vm.Arg(i + 1).Text(); ok {
+			vm.Work(len(text) / 64)
+			args = append(args, text)
+		} else if n, ok := vm.Arg(i + 1).Number(); ok {
+			args = append(args, numberArg(n))
+		} else {
 			return nil, "Lua redis lib command arguments must be strings or integers"
 		}
 	}
@@ -196,12 +199,12 @@ func sha1Hex(vm *lua.VM) int {
 	return vm.Return(lua.String(digest(text)))
 }
 
-func replyMaker(table func(*lua.VM, string) *lua.Table) lua.Native {
+func replyMaker(table func(*lua.VM, string) lua.Value) lua.Native {
 	return func(vm *lua.VM) int {
-		text, ok := vm.Arg(1).(lua.String)
+		text, ok := vm.Arg(1).Text()
 		if !ok || vm.Args() != 1 {
 			return vm.Return(errorTable(vm, "ERR wrong number or type of arguments"))
 		}
-		return vm.Return(table(vm, string(text)))
+		return vm.Return(table(vm, text))
 	}
 }

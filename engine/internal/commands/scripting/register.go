@@ -24,20 +24,20 @@ func (s *state) register(vm *lua.VM) int {
 	} else {
 		r.name, r.named = lua.ToString(vm.Arg(1))
 		require(vm, r.named, "first argument to redis.register_function must be a string")
-		r.callback, _ = vm.Arg(2).(*lua.Function)
+		r.callback = vm.Arg(2).Function()
 		require(vm, r.callback != nil, "second argument to redis.register_function must be a function")
 	}
 	require(vm, isName(r.name), badName)
-	require(vm, lib.callbacks.Field(r.key()) == lua.Nil, "Function already exists in the library")
-	vm.Set(lib.callbacks, vm.NewString(r.key()), r.callback)
+	require(vm, lib.callbacks.Field(r.key()).IsNil(), "Function already exists in the library")
+	vm.Set(lib.callbacks, vm.NewString(r.key()), r.callback.Value())
 	vm.SetAt(lib.callbacks, len(lib.functions)+1, lua.String(r.description.Text())) // so that it counts as memory
 	lib.functions = append(lib.functions, &r.function)
 	return 0
 }
 
 func (r *registration) readNamed(vm *lua.VM) {
-	named, ok := vm.Arg(1).(*lua.Table)
-	require(vm, ok, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
+	named := vm.Arg(1).Table()
+	require(vm, named != nil, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
 	vm.Each(named, func(key, value lua.Value) {
 		name, ok := lua.ToString(key)
 		require(vm, ok, "named argument key given to redis.register_function is not a string")
@@ -56,12 +56,12 @@ func (r *registration) readArgument(vm *lua.VM, name string, value lua.Value) {
 		require(vm, isText, "description argument given to redis.register_function must be a string")
 		r.description = resp.Bulk(text)
 	case "CALLBACK":
-		r.callback, _ = value.(*lua.Function)
+		r.callback = value.Function()
 		require(vm, r.callback != nil, "callback argument given to redis.register_function must be a function")
 	case "FLAGS":
-		names, ok := value.(*lua.Table)
-		require(vm, ok, "flags argument to redis.register_function must be a table representing function flags")
-		for i := 1; names.At(i) != lua.Nil; i++ {
+		names := value.Table()
+		require(vm, names != nil, "flags argument to redis.register_function must be a table representing function flags")
+		for i := 1; !names.At(i).IsNil(); i++ {
 			name, _ := lua.ToString(names.At(i))
 			flag := flagNamed(chars.Lower(name))
 			require(vm, flag != 0, "unknown flag given")

@@ -71,8 +71,8 @@ func describe(vm *lua.VM, failure *lua.Failure) string {
 	if failure.Halt != nil {
 		return failure.Halt.Error()
 	}
-	t, isTable := failure.Value.(*lua.Table)
-	if !isTable {
+	t := failure.Value.Table()
+	if t == nil {
 		return "ERR " + chars.CString(vm.Describe(failure.Value))
 	}
 	if message, ok := lua.ToString(t.Field("err")); ok {
@@ -86,13 +86,12 @@ func (s *state) failed(vm *lua.VM, failure *lua.Failure) resp.Reply {
 	if failure.Source != "" {
 		message += " script: " + s.run.name + ", on " + chars.CString(failure.Source) + ":" + num.Format(failure.Line) + "."
 	}
-	t, _ := failure.Value.(*lua.Table)
-	return s.errorReply(t, message)
+	return s.errorReply(failure.Value.Table(), message)
 }
 
 // errorReply counts an error, unless its table says that a command already did.
 func (s *state) errorReply(t *lua.Table, message string) resp.Reply {
-	if !lua.IsTrue(t.Field(alreadyCounted)) {
+	if !t.Field(alreadyCounted).IsTrue() {
 		s.server.Stats.CountError(message)
 	}
 	return resp.Fail(strings.TrimRight(message, "\r\n"))

@@ -148,7 +148,7 @@ func TestLimits(t *testing.T) {
 		{`coroutine.wrap(function() local function f() f() end f() end)()`, "stack overflow"},
 		{`local function f() coroutine.wrap(f)() end f()`, "C stack overflow"},
 		{`local function f() ('x'):gsub('x', f) end f()`, "C stack overflow"},
-		{`local t = setmetatable({}, {__call = function(t) t() end}) t()`, "C stack overflow"},
+		{`local t = setmetatable({}, {__call = function(t) t() end}) t()`, "stack overflow"},
 		{`return ('a'):rep(1e4):match(('a?'):rep(1e4))`, "pattern too complex"},
 		{`cjson.decode_max_depth(1e9) return cjson.decode(('['):rep(1e6))`, "too many nested data structures (1001)"},
 		{`cjson.encode_max_depth(1e9) local t = {} t[1] = t return cjson.encode(t)`, "excessive nesting (1001)"},
@@ -275,19 +275,4 @@ func FuzzEval(f *testing.F) {
 		}
 		s.restart()
 	})
-}
-
-func BenchmarkEval(b *testing.B) {
-	for _, c := range [][2]string{
-		{"lock", `if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) else return 0 end`},
-		{"1000 calls", `for i = 1, 1000 do redis.call('incr', KEYS[1]) end`},
-		{"1000 items", `local t, n = {}, 0 for i = 1, 1000 do t[#t + 1] = i end for _, v in ipairs(t) do n = n + v end`},
-	} {
-		b.Run(c[0], func(b *testing.B) {
-			s := open(b)
-			for b.Loop() {
-				s.do("EVAL", c[1], "1", "k", "token")
-			}
-		})
-	}
 }

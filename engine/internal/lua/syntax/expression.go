@@ -8,6 +8,7 @@ type expr struct {
 	name   Name
 	height int // of its tree
 
+	constant    bool // the compiler may work it out
 	assignable  bool
 	object, key *expr  // of an indexing
 	joined      []expr // the operands of a concatenation
@@ -102,33 +103,50 @@ func (p *parser) unary(operator string, operand expr) expr {
 	default:
 		node = &ast.UnaryLenOpExpr{Expr: operand.node}
 	}
-	return p.operation(node, p.lastLine, operand)
+	e := p.operation(node, p.lastLine, operand)
+	e.constant = operator == "-" && operand.constant
+	return e
 }
 
 func (p *parser) binary(operator string, a, b expr) expr {
 	var node ast.Expr
+	constant := false
 	switch operator {
 	case "..":
 		return p.concat(a, b)
-	case "%":
-		node = hook(HookMod, a.node, b.node)
-	case "^":
-		node = hook(HookPow, a.node, b.node)
 	case "and", "or":
 		node = &ast.LogicalOpExpr{Operator: operator, Lhs: a.node, Rhs: b.node}
-	case "+", "-", "*", "/":
+	case "%", "^":
+		if b.constant {
+			a.node = opaque(a)
+		}
 		node = &ast.ArithmeticOpExpr{Operator: operator, Lhs: a.node, Rhs: b.node}
+	case "+", "-", "*", "/":
+		node, constant = &ast.ArithmeticOpExpr{Operator: operator, Lhs: a.node, Rhs: b.node}, a.constant && b.constant
 	default:
 		node = &ast.RelationalOpExpr{Operator: operator, Lhs: a.node, Rhs: b.node}
 	}
-	return p.operation(node, p.lastLine, a, b)
+	e := p.operation(node, p.lastLine, a, b)
+	e.constant = constant
+	return e
+}
+
+// concat names all the operands of a chain, which is one instruction.
+func (p *parser) concat(a, b expr) expr {
+	operands := []expr{a, b}
+	if b.joined != nil {
+		operands = append(operands[:1], b.joined...)
+	}
+	e := p.operation(&ast.StringConcatOpExpr{Lhs: a.node, Rhs: b.node}, p.lastLine, operands...)
+	e.joined = operands
+	return e
 }
 
 func (p *parser) simple() expr {
 	switch {
 	case p.token.kind == tokenNumber:
 		p.countConstant(p.token.value)
-		return expr{node: &ast.NumberExpr{Value: p.next().value}}
+		return expr{node: &ast.NumberExpr{Value: p.next().value}, constant: true}
 	case p.token.kind == tokenString:
 		return p.text(p.next().value)
 	case p.token.kind == "{":
@@ -154,7 +172,7 @@ func (p *parser) simple() expr {
 
 func (p *parser) text(value string) expr {
 	p.countConstant(value)
-	return expr{node: &ast.StringExpr{Value: value}}
+	return expr{node: &ast.StringExpr{Value: value}, constant: true}
 }
 
 func (p *parser) variable(name string) expr {
@@ -176,7 +194,7 @@ func (p *parser) primary() expr {
 	}
 	e := p.expression()
 	p.close(")", "(", line)
-	return expr{node: single(e.node), name: e.name, height: e.height}
+	return expr{node: single(e.node), name: e.name, height: e.height, constant: e.constant, joined: e.joined}
 }
 
 func (p *parser) suffixed() expr {
@@ -184,7 +202,7 @@ func (p *parser) suffixed() expr {
 	for {
 		switch {
 		case p.accept("."):
-			e = p.field(e, p.name())
+			e = p.index(e, p.text(p.name()))
 		case p.accept("["):
 			key := p.expression()
 			p.expect("]")

@@ -14,13 +14,8 @@ import (
 
 // The hooks.
 const (
-	HookConcat    = "(concat)" // (operands...)
-	HookMod       = "(mod)"    // (a, b)
-	HookPow       = "(pow)"    // (a, b)
-	HookForNumber = "(for)"    // (value, which part of the loop it is)
-	HookTable     = "(table)"  // (list items, keyed items, shape, items...)
-	HookArg       = "(arg)"    // (varargs...)
-	HookGlobals   = "(globals)"
+	HookTable = "(table)" // (list items, keyed items, shape, items...)
+	HookArg   = "(arg)"   // (varargs...)
 )
 
 // The letters of a shape, which describes a batch of a constructor's items.
@@ -34,13 +29,6 @@ const (
 func ident(name string) ast.Expr { return &ast.IdentExpr{Value: name} }
 
 func number(n int) ast.Expr { return &ast.NumberExpr{Value: num.Format(n)} }
-
-func hook(name string, args ...ast.Expr) *ast.FuncCallExpr {
-	for _, arg := range args {
-		single(arg)
-	}
-	return &ast.FuncCallExpr{Func: ident(name), Args: args, AdjustRet: true}
-}
 
 // single cuts a call or "..." to one value.
 func single(node ast.Expr) ast.Expr {
@@ -67,18 +55,18 @@ func set(target, value ast.Expr) ast.Stmt {
 	return &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{value}}
 }
 
-func forever(body []ast.Stmt) ast.Stmt {
-	return &ast.WhileStmt{Condition: &ast.TrueExpr{}, Stmts: body}
+// pad is for a loop's body that may start with a jump, as a constant
+// condition does. The compiler loses its way when a loop jumps back to one.
+func pad(body []ast.Stmt) []ast.Stmt {
+	return append([]ast.Stmt{&ast.DoBlockStmt{Stmts: []ast.Stmt{local([]string{"(pad)"})}}}, body...)
 }
 
-// padded is forever for a body that may start with a jump, as a constant
-// condition does. The compiler loses its way when a loop jumps back to one.
-func padded(body []ast.Stmt) ast.Stmt {
-	return forever(append([]ast.Stmt{&ast.DoBlockStmt{Stmts: []ast.Stmt{local([]string{"(pad)"})}}}, body...))
+func forever(body []ast.Stmt) ast.Stmt {
+	return &ast.WhileStmt{Condition: &ast.TrueExpr{}, Stmts: pad(body)}
 }
 
 func while(condition ast.Expr, body []ast.Stmt) ast.Stmt {
-	return padded(append([]ast.Stmt{breakIf(&ast.UnaryNotOpExpr{Expr: condition})}, body...))
+	return forever(append([]ast.Stmt{breakIf(&ast.UnaryNotOpExpr{Expr: condition})}, body...))
 }
 
 func breakIf(condition ast.Expr) ast.Stmt {
@@ -96,53 +84,21 @@ func declaration(names []string, values []expr) ast.Stmt {
 	return local(names, list...)
 }
 
-// field reads global.name as one global, "global.name", which the interpreter
-// can remember when the global is a read-only library.
-func (p *parser) field(object expr, name string) expr {
-	e := p.index(object, p.text(name))
-	if object.name.Kind == "global" {
-		site := e.node.Line()
-		e.node = ident(object.name.Text + "." + name)
-		e.node.SetLine(site)
-	}
-	return e
-}
-
-func (p *parser) concat(a, b expr) expr {
-	operands := []expr{a, b}
-	if b.joined != nil {
-		operands = append(operands[:1], b.joined...)
-	}
-	e := p.operation(hook(HookConcat, nodes(operands)...), p.lastLine, operands...)
-	e.joined = operands
-	return e
-}
-
-// forNumber reads a bound of a numeric loop, which may be a string such as ARGV[1].
-func (p *parser) forNumber(part string) ast.Expr {
-	e := p.expression()
-	if _, ok := e.node.(*ast.NumberExpr); ok {
+// opaque hides that an expression is constant. The compiler would work out % and ^
+// by its own rules, and takes a constant that is assigned into for a register.
+func opaque(e expr) ast.Expr {
+	if !e.constant {
 		return e.node
 	}
-	return p.operation(hook(HookForNumber, e.node, &ast.StringExpr{Value: part}), p.lastLine, e).node
+	return &ast.LogicalOpExpr{Operator: "and", Lhs: &ast.TrueExpr{}, Rhs: e.node}
 }
 
-// iterate spells out a generic for, so that calling the iterator does not deepen Go's stack.
+// iterate gives a generic for exactly three values, as the compiler miscounts any other number.
 func (p *parser) iterate(line int, names []string, values []expr, body []ast.Stmt) ast.Stmt {
-	const generator, state, control = "(for generator)", "(for state)", "(for control)"
-	call := &ast.FuncCallExpr{Func: ident(generator), Args: []ast.Expr{ident(state), ident(control)}}
-	if slices.Contains(names[1:], names[0]) {
-		names[0] = "(for key)" // as in "for _, _ in"
-	}
-	step := []ast.Stmt{
-		local(names, p.operation(call, line, expr{name: Name{"iterator", generator}}).node),
-		breakIf(&ast.RelationalOpExpr{Operator: "==", Lhs: ident(names[0]), Rhs: &ast.NilExpr{}}),
-		set(ident(control), ident(names[0])),
-	}
-	return &ast.DoBlockStmt{Stmts: []ast.Stmt{
-		local([]string{generator, state, control}, nodes(values)...),
-		forever(append(step, body...)),
-	}}
+	const generator, state, control = "(for generator)", "(state)", "(control)"
+	loop := &ast.GenericForStmt{Names: names, Exprs: []ast.Expr{ident("(generator)"), ident(state), ident(control)}, Stmts: pad(body)}
+	loop.SetLine(p.addSite(Site{line, []Name{{"iterator", generator}}}))
+	return &ast.DoBlockStmt{Stmts: []ast.Stmt{local([]string{"(generator)", state, control}, nodes(values)...), loop}}
 }
 
 // closeOnBreak makes a loop's own block hold a captured local. Only then does
@@ -156,8 +112,7 @@ func closeOnBreak(body []ast.Stmt) []ast.Stmt {
 
 // withArgTable fills arg, which Lua 5.1 gives to a variadic function that never says "...".
 func withArgTable(body []ast.Stmt) []ast.Stmt {
-	call := hook(HookArg)
-	call.Args = []ast.Expr{&ast.Comma3Expr{}}
+	call := &ast.FuncCallExpr{Func: ident(HookArg), Args: []ast.Expr{&ast.Comma3Expr{}}, AdjustRet: true}
 	return append([]ast.Stmt{local([]string{"arg"}, call)}, body...)
 }
 
@@ -184,7 +139,7 @@ func (p *parser) assign(line int, targets, values []expr) ast.Stmt {
 // writesOnce reports whether an expression can be compiled straight into a local that it may also read.
 func writesOnce(node ast.Expr) bool {
 	switch node.(type) {
-	case ast.ConstExpr, *ast.IdentExpr, *ast.ArithmeticOpExpr, *ast.AttrGetExpr:
+	case ast.ConstExpr, *ast.IdentExpr, *ast.ArithmeticOpExpr, *ast.StringConcatOpExpr, *ast.AttrGetExpr:
 		return true
 	}
 	return false
@@ -194,9 +149,9 @@ func writesOnce(node ast.Expr) bool {
 func (p *parser) place(line int, target expr, hold func(ast.Expr) ast.Expr) ast.Expr {
 	switch {
 	case target.object != nil:
-		return p.operation(&ast.AttrGetExpr{Object: hold(target.object.node), Key: hold(target.key.node)}, line, *target.object).node
+		return p.operation(&ast.AttrGetExpr{Object: hold(opaque(*target.object)), Key: hold(target.key.node)}, line, *target.object).node
 	case target.name.Kind == "global":
-		return p.operation(&ast.AttrGetExpr{Object: ident(HookGlobals), Key: &ast.StringExpr{Value: target.name.Text}}, line).node
+		return p.operation(ident(target.name.Text), line).node
 	}
 	return target.node
 }

@@ -2,7 +2,7 @@
 //
 // It stands in for gopher-lua's own parser for two reasons. Syntax errors must
 // be worded as Lua words them, which a generated parser cannot do. And the tree
-// is rewritten as it is built (see lower.go), wherever gopher-lua would run a
+// is rewritten as it is built (see lower.go), wherever gopher-lua would compile a
 // construct differently from Lua. In place of a line, each node that can fail
 // carries the number of a Site, which also names its operands.
 package syntax

@@ -1,6 +1,10 @@
 package syntax
 
-import "github.com/yuin/gopher-lua/ast"
+import (
+	"cmp"
+
+	"github.com/yuin/gopher-lua/ast"
+)
 
 func (p *parser) atBlockEnd() bool {
 	switch p.token.kind {
@@ -25,7 +29,7 @@ func (p *parser) statements() (body []ast.Stmt) {
 		last = p.token.kind == "return" || p.token.kind == "break"
 		site := p.addSite(Site{Line: p.line})
 		statement := p.statement()
-		statement.SetLine(site)
+		statement.SetLine(cmp.Or(statement.Line(), site))
 		statement.SetLastLine(site)
 		body = append(body, statement)
 	}
@@ -117,17 +121,18 @@ func (p *parser) repeatStatement(line int) ast.Stmt {
 		p.close("until", "repeat", line)
 		return append(body, breakIf(p.expression().node))
 	})
-	return padded(body)
+	return forever(body)
 }
 
 func (p *parser) forStatement(line int) ast.Stmt {
 	names := []string{p.name()}
 	if p.accept("=") {
-		loop := &ast.NumberForStmt{Name: names[0], Init: p.forNumber("initial value")}
+		loop := &ast.NumberForStmt{Name: names[0], Init: p.expression().node}
 		p.expect(",")
-		if loop.Limit = p.forNumber("limit"); p.accept(",") {
-			loop.Step = p.forNumber("step")
+		if loop.Limit = p.expression().node; p.accept(",") {
+			loop.Step = p.expression().node
 		}
+		loop.SetLine(p.addSite(Site{Line: p.line}))
 		loop.Stmts = p.loopBody("for", line, names...)
 		return loop
 	}
@@ -146,11 +151,11 @@ func (p *parser) forStatement(line int) ast.Stmt {
 func (p *parser) functionStatement(line int) ast.Stmt {
 	target := p.variable(p.name())
 	for p.accept(".") {
-		target = p.field(target, p.name())
+		target = p.index(target, p.text(p.name()))
 	}
 	var self []string
 	if p.accept(":") {
-		target, self = p.field(target, p.name()), []string{"self"}
+		target, self = p.index(target, p.text(p.name())), []string{"self"}
 	}
 	return p.assign(line, []expr{target}, []expr{p.functionBody(line, self)})
 }
