@@ -95,43 +95,49 @@ func (e *Engine) write(w codec.Writer, keys section) []byte {
 // and any patches since applied in order. It ignores the Seed and Now of the
 // options. The snapshot need not be trusted.
 func Restore(snapshot []byte, options Options, patches ...[]byte) (*Engine, error) {
-	bodies, err := readSections(snapshot, "keys")
-	keys := []*codec.Reader{bodies["keys"]}
-	for i := 0; i < len(patches) && err == nil; i++ {
-		bodies, err = readSections(patches[i], "patch")
-		keys = append(keys, bodies["patch"])
+	archive := append([][]byte{snapshot}, patches...)
+	keys := make([][]byte, len(archive))
+	var bodies map[string]*codec.Reader // of the last record, which alone says how all but the keys stand
+	var keysName string
+	for i, record := range archive {
+		var err error
+		keysName = [...]string{"keys", "patch"}[min(i, 1)]
+		if bodies, err = readSections(record, keysName); err != nil {
+			return nil, err
+		}
+		keys[i] = bodies[keysName].Rest()
 	}
-	if err != nil {
+	e := New(options)
+	e.records = len(archive)
+	sections := e.sections(section{name: keysName, load: func(r *codec.Reader) { r.Abort(e.loadKeys(keys, archive)) }})
+	if err := loadSections(sections, bodies, e.sideRoom(archive[len(patches)])); err != nil {
 		return nil, err
 	}
-	e, keysName := New(options), "keys"
-	archive := append([][]byte{snapshot}, patches...)
-	if e.records = len(archive); len(patches) > 0 {
-		keysName = "patch"
-	}
-	room := e.sideRoom(archive[len(patches)])
-	loadKeys := func(r *codec.Reader) { r.Abort(e.loadKeys(keys, archive)) }
-	for _, s := range e.sections(section{name: keysName, load: loadKeys}) {
+	return e, nil
+}
+
+func loadSections(sections []section, bodies map[string]*codec.Reader, room int64) error {
+	for _, s := range sections {
 		if body := bodies[s.name]; body != nil {
 			body.Limit(room)
 			if s.load(body); body.Err() != nil {
-				return nil, body.Err()
+				return body.Err()
 			}
 			room = body.Room()
 			delete(bodies, s.name)
 		}
 	}
 	if len(bodies) > 0 {
-		return nil, errUnknownPart()
+		return errUnknownPart()
 	}
-	return e, nil
+	return nil
 }
 
 // sideRoom is the memory for all but the keys, which have their own limit. Commands that
 // wait their turn have none, so there is also room for what ordinary ones expand to.
 func (e *Engine) sideRoom(record []byte) int64 {
 	const least, expansion = 16 << 20, 8
-	return least + 8*e.server.SideLimit() + expansion*int64(len(record))
+	return least + 8*min(e.server.SideLimit(), 1<<56) + expansion*int64(len(record))
 }
 
 func readSections(snapshot []byte, keysName string) (map[string]*codec.Reader, error) {
@@ -176,7 +182,7 @@ func (e *Engine) loadTime(r *codec.Reader) {
 }
 
 // loadKeys reads the keys of a snapshot, and then those of each patch.
-func (e *Engine) loadKeys(bodies []*codec.Reader, archive [][]byte) error {
+func (e *Engine) loadKeys(bodies, archive [][]byte) error {
 	var loaders keyspace.Loaders
 	for _, family := range commands.All {
 		for t, loader := range family.Loaders {
@@ -187,7 +193,7 @@ func (e *Engine) loadKeys(bodies []*codec.Reader, archive [][]byte) error {
 	}
 	load := e.server.Load
 	for _, body := range bodies {
-		r := codec.NewReader(body.Rest()) // with a Limit of its own
+		r := codec.NewReader(body)
 		if load(r, &loaders); r.Err() != nil {
 			return r.Err()
 		}

@@ -75,7 +75,13 @@ func FuzzOpen(f *testing.F) {
 func FuzzRecover(f *testing.F) {
 	for _, text := range pastes {
 		c := New(fuzzOptions)
+		lists := "RPUSH l a b c\nXADD s * a 1\n"
+		c.Submit(&Job{Text: "CONFIG SET list-max-listpack-size 1 stream-node-max-entries 1\n" + lists})
+		for c.Ready() {
+			c.Step()
+		}
 		first := c.Flush()
+		c.Submit(&Job{Text: lists}) // so that the patch has quotes
 		c.Submit(&Job{Text: text})
 		for c.Ready() {
 			c.Step()

@@ -163,7 +163,7 @@ func TestAJournalThatRepeatsALargePatchWithoutEndIsRefused(t *testing.T) {
 	r := newRig(t, Options{Record: true, Durable: true})
 	r.play("SET a " + strings.Repeat("x", 100_000))
 	again := r.stamp(codec.Diff(r.journal.previous, r.journal.previous))
-	state := append(r.state, slices.Repeat([][]byte{again}, 1000)...)
+	state := slices.Concat(r.state, slices.Repeat([][]byte{again}, 1000))
 	if _, err := newConsole(r.options).loadState(state); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v", err)
 	}

@@ -10,10 +10,7 @@ import (
 	"github.com/kvplay/kvplay/engine/session"
 )
 
-const (
-	maxAttachments     = 16
-	maxAttachmentBytes = 256 << 10
-)
+const maxAttachmentBytes = 256 << 10
 
 // Session returns what a link or a file is to hold. It shares memory with the console until the next Step.
 func (c *Console) Session(title string) (*session.Session, error) {
@@ -63,7 +60,7 @@ func (c *Console) Attach(name, text string) error {
 	for i < len(c.attachments) && c.attachments[i].Name != name {
 		i++
 	}
-	if i == maxAttachments || len(name)+len(text) > maxAttachmentBytes {
+	if i == session.MaxAttachments || len(name)+len(text) > maxAttachmentBytes {
 		return errors.New("a session keeps at most 16 attachments, of 256 KB each")
 	}
 	if i == len(c.attachments) {

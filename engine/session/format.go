@@ -12,20 +12,6 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
-// Session is everything that a link or a file holds.
-type Session struct {
-	Title       string
-	Entries     []Entry
-	Events      []Event // empty if they were left out to make the session fit
-	Attachments []Attachment
-	Snapshot    []byte // opaque here: only a console can read it
-}
-
-// Attachment is text that a panel keeps with the session, under the panel's name.
-type Attachment struct {
-	Name, Text string
-}
-
 // Every error of Decode wraps one of these.
 var (
 	ErrMalformed = errors.New("this is not a valid kvplay session")
@@ -55,8 +41,7 @@ const (
 	// MaxTitleBytes holds 200 characters of any script.
 	MaxTitleBytes = 800
 
-	maxAttachments = 16
-	magic          = "kvplay\x00" // no text starts so
+	magic = "kvplay\x00" // no text starts so
 )
 
 // An upgrade rewrites all that follows the version into the next version's form.
@@ -71,6 +56,7 @@ func (s *Session) Encode() []byte {
 	var entries, events, w codec.Writer
 	WriteEntries(&entries, s.Entries)
 	WriteEvents(&events, s.Events)
+	w.Raw([]byte(magic))
 	w.Count(len(upgrades) + 1)
 	w.String(s.Title)
 	w.Count(len(s.Attachments))
@@ -78,13 +64,10 @@ func (s *Session) Encode() []byte {
 		w.String(a.Name)
 		w.String(a.Text)
 	}
-	data := append([]byte(magic), w.Bytes()...)
 	for _, part := range [][]byte{entries.Bytes(), events.Bytes(), s.Snapshot} {
-		var length codec.Writer
-		length.Count(len(part))
-		data = append(append(data, length.Bytes()...), part...)
+		w.String(codec.AsString(part))
 	}
-	return data
+	return w.Bytes()
 }
 
 // Decode reads an untrusted session of this or any earlier version. The
@@ -99,7 +82,7 @@ func Decode(data []byte, limits Limits) (*Session, error) {
 	}
 	r := codec.NewReader(body)
 	s := &Session{Title: r.String()}
-	for n := r.Below(maxAttachments + 1); n > 0; n-- {
+	for n := r.Below(MaxAttachments + 1); n > 0; n-- {
 		s.Attachments = append(s.Attachments, Attachment{Name: r.String(), Text: r.String()})
 	}
 	entries, events := r.View(), r.View()

@@ -66,7 +66,7 @@ func (c *Case) After(reply resp.Reply, took int64) []session.Hint {
 //go:noinline
 func (c *Case) say(id, offer string, args ...string) {
 	const maxOffer = 4000
-	if len(offer) > maxOffer {
+	if len(offer) > maxOffer || !splits(offer) {
 		offer = ""
 	}
 	c.hints = append(c.hints, session.Hint{ID: "hint." + id, Args: append([]string{}, args...), Offer: offer})

@@ -4,13 +4,9 @@ package keyspace
 // and not what there is. For each database it lists the keys and deadlines that
 // came and went, in order, which brings each back to its position. Then it has
 // the present state of each key that was used or edited.
-//
-// A value quotes its unchanged parts from earlier records (see codec.Run), so
-// only the last state of each key is ever decoded.
+// A value quotes its unchanged parts from earlier records; see codec.Run.
 
 import (
-	"unsafe"
-
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/ds/dict"
 )
@@ -23,12 +19,11 @@ const (
 	keyAdded
 	keyExpires
 	keyPersists
-	keyEdited       // its access time and its value
-	keyResized = -1 // keyEdited, unless it is text, which only install changes
+	keyEdited // its access time and its value
 )
 
-// formQuoting is a string that codec.Quoting wrote. It lasts only until the patches are loaded.
-const formQuoting = formCount
+// keyResized is noted as keyEdited, unless the value is text, which is never edited in place.
+const keyResized = -1
 
 type changes struct {
 	dbs   [Databases]dbChanges
@@ -60,7 +55,7 @@ func (db *DB) noteTracked(e *entry, change int64) {
 	switch change {
 	case keyUsed, keyEdited, keyResized:
 		position, added := noted.keys.Insert(e.Key)
-		if change == keyEdited || change == keyResized && e.Value.form >= formInt {
+		if change == keyEdited || change == keyResized && e.Value.form != formEmbedded && e.Value.form != formRaw {
 			noted.keys.At(position).Value = keyEdited
 		}
 		if !added {
@@ -100,78 +95,4 @@ func (s *Space) SavePatch(w *codec.Writer) {
 			}
 		}
 	}
-}
-
-// LoadPatch applies what SavePatch wrote, and keeps r's bytes. Call LoadValues after the last.
-func (s *Space) LoadPatch(r *codec.Reader, loaders *Loaders) {
-	for i := range s.DBs {
-		db := &s.DBs[i]
-		last := previous{space: s, loaders: loaders}
-		for n := r.Count(); n > 0 && r.Err() == nil; n-- {
-			key, change := r.String(), r.Below(keyEdited+1)
-			switch e := db.entry(key); {
-			case change == keyWhole:
-				db.loadWhole(r, key, &last)
-			case change == keyAdded:
-				db.addKey(r, key, record{form: formInt})
-			case e != nil:
-				db.loadChange(r, e, change)
-			default:
-				r.Require(change == keyGone, "a patch names a key that is missing")
-			}
-		}
-	}
-}
-
-func (db *DB) loadChange(r *codec.Reader, e *entry, change int) {
-	switch change {
-	case keyGone:
-		db.drop(e)
-	case keyExpires:
-		db.SetDeadline(e.Key, r.Int())
-	case keyPersists:
-		db.dropDeadline(e)
-	default:
-		e.Value.touched, e.Value.frequency = uint32(r.Uint()), uint8(r.Below(256))
-		if change == keyEdited {
-			db.dropFieldDeadline(e)
-			db.account(e, -1)
-			db.install(e, textPayload(codec.AsString(r.View())), formQuoting)
-		}
-	}
-}
-
-func (db *DB) loadWhole(r *codec.Reader, key string, last *previous) {
-	last.key = key
-	if e := db.entry(key); e != nil {
-		db.drop(e)
-	}
-	last.load(r, db)
-	if volatile, at := r.Bool(), r.Int(); r.Require(last.key == key, "a patch mixes up two keys") && volatile {
-		db.SetDeadline(key, at)
-	}
-}
-
-// LoadValues decodes the values that the patches of an archive have left.
-func (s *Space) LoadValues(archive [][]byte, loaders *Loaders) error {
-	var quotes codec.Reader
-	quotes.Limit(2 * s.room())
-	for i := range s.DBs {
-		db := &s.DBs[i]
-		for position := range db.Len() {
-			e := db.keys.At(position)
-			if e.Value.form != formQuoting {
-				continue
-			}
-			quotes.Reset(unsafe.Slice((*byte)(e.Value.data), e.Value.n))
-			r := codec.NewReader(quotes.Unquote(archive))
-			r.Abort(quotes.Err())
-			db.account(e, -1)
-			(&previous{space: s, loaders: loaders}).loadValue(r, &e.Value)
-			if db.settle(r, e); r.Err() != nil {
-				return r.Err()
-			}
-		}
-	}
-	return nil
 }

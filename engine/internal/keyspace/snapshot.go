@@ -19,8 +19,12 @@ type previous struct {
 	key, text string
 	n         int64
 	touched   uint32
+}
 
-	space   *Space // these two serve loading
+// A loader reads the keys of one database.
+type loader struct {
+	last    previous
+	db      *DB
 	loaders *Loaders
 }
 
@@ -46,9 +50,9 @@ func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
 			return
 		}
 		db.Grow(count)
-		last := previous{space: s, loaders: loaders}
+		l := loader{db: db, loaders: loaders}
 		for ; count > 0 && r.Err() == nil; count-- {
-			last.load(r, db)
+			l.key(r)
 		}
 		deadline.Load(r, func(key string, at int64) {
 			if r.Require(db.entry(key) != nil, "a deadline has no key") {
@@ -81,28 +85,29 @@ func (last *previous) saveValue(w *codec.Writer, r *record) {
 	}
 }
 
-func (last *previous) load(r *codec.Reader, db *DB) {
-	key := r.Delta(&last.key)
-	last.touched += uint32(r.Int())
-	saved := record{touched: last.touched, frequency: uint8(r.Below(256))}
-	last.loadValue(r, &saved)
-	db.addKey(r, key, saved)
+func (l *loader) key(r *codec.Reader) {
+	key := r.Delta(&l.last.key)
+	l.last.touched += uint32(r.Int())
+	saved := record{touched: l.last.touched, frequency: uint8(r.Below(256))}
+	l.value(r, &saved)
+	l.db.addKey(r, key, saved)
 }
 
-func (last *previous) loadValue(r *codec.Reader, into *record) {
+func (l *loader) value(r *codec.Reader, into *record) {
+	s := l.db.space
 	switch into.form = form(r.Below(int(formCount))); into.form {
 	case formInt:
-		last.n += r.Int()
-		into.payload = payload{n: last.n}
+		l.last.n += r.Int()
+		into.payload = payload{n: l.last.n}
 	case formValue:
-		r.Limit(last.space.room() - last.space.used)
-		if value := loadCollection(r, last.loaders); r.Err() == nil {
+		r.Limit(s.room() - s.used)
+		if value := loadCollection(r, l.loaders); r.Err() == nil {
 			into.payload = valuePayload(value)
 		} else {
 			into.form = formInt
 		}
 	default:
-		into.payload = textPayload(r.Delta(&last.text))
+		into.payload = textPayload(r.Delta(&l.last.text))
 	}
 }
 
