@@ -97,6 +97,12 @@ oracle: $(filter .tools/%,$(REDIS_SERVER))
 record: $(filter .tools/%,$(REDIS_SERVER))
 	$(WITH_REDIS) go run ./internal/oracle record $(FILES)
 
+# Records which calls are worth inlining in the WASM. Run it after changing the path of a command.
+.PHONY: profile
+profile:
+	go test -trimpath -tags core -gcflags='github.com/kvplay/...=-l' -run '^$$' -bench Pipeline -benchtime 20s \
+		-o .tools/wire.test -cpuprofile wasm/engine/default.pgo ./engine/console/wire
+
 # kvplay beside its peers and a native Redis. ARGS picks sections: make bench ARGS='--short commands'
 .PHONY: bench
 bench: build web/bench/$(NPM) $(filter .tools/%,$(REDIS_SERVER))

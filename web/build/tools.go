@@ -28,9 +28,11 @@ var hotPackages = []string{
 	enginePath + "/internal/keyspace", enginePath + "/internal/lua", enginePath + "/internal/num", enginePath + "/internal/wide", enginePath + "/internal/word",
 	enginePath + "/internal/commands/debug", enginePath + "/internal/commands/keys", enginePath + "/internal/commands/strs",
 	enginePath + "/internal/commands/scripting",
+	enginePath + "/internal/commands/hashes", enginePath + "/internal/commands/lists", enginePath + "/internal/commands/sets", enginePath + "/internal/commands/zsets",
 }
 
-// compilerFlags turn inlining off outside hotPackages, as it swells the download. The last flag that matches a package wins.
+// compilerFlags turn inlining off outside hotPackages, as it swells the download. Within them, wasm/engine/default.pgo
+// has the compiler inline more along the path of a command. The last flag that matches a package wins.
 func compilerFlags() []string {
 	flags := []string{"-gcflags=all=-l"}
 	for _, pattern := range hotPackages {

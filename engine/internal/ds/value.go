@@ -50,14 +50,6 @@ func Reload(v Value, load Loader) Value {
 	return load(codec.NewReader(w.Bytes()))
 }
 
-// FieldExpirer is a hash, whose fields can have deadlines of their own.
-type FieldExpirer interface {
-	// NextExpiry returns the earliest deadline, in Unix milliseconds.
-	NextExpiry() (at int64, ok bool)
-	// ExpireFields removes and returns the fields whose deadline is now or earlier.
-	ExpireFields(now int64) []string
-}
-
 // Limits are the settings that choose an encoding, named as CONFIG names them.
 type Limits struct {
 	HashMaxListpackEntries int64

@@ -3,7 +3,7 @@ package keyspace
 import (
 	"math"
 
-	"github.com/kvplay/kvplay/engine/internal/ds"
+	"github.com/kvplay/kvplay/engine/internal/ds/hash"
 )
 
 // Never is the deadline of what has none.
@@ -113,7 +113,7 @@ func (db *DB) expireIfDue(e *entry) bool {
 	if !e.Value.volatileFields {
 		return false
 	}
-	fields := e.Value.value().(ds.FieldExpirer).ExpireFields(s.Now)
+	fields := e.Value.value().(*hash.Hash).ExpireFields(s.Now)
 	if len(fields) > 0 {
 		s.Counters.ExpiredFields += int64(len(fields))
 		db.ChangedFields(key, "hexpired", 0, fields)
@@ -122,7 +122,7 @@ func (db *DB) expireIfDue(e *entry) bool {
 }
 
 func (db *DB) scheduleFields(e *entry) {
-	if at, ok := e.Value.value().(ds.FieldExpirer).NextExpiry(); ok {
+	if at, ok := e.Value.value().(*hash.Hash).NextExpiry(); ok {
 		e.Value.volatileFields = true
 		db.fieldDeadlines.Set(e.Key, at)
 	} else {
