@@ -3,4 +3,3 @@ import { loadSettings } from "./sandbox/storage";
 
 const { theme = "auto", large = false } = loadSettings();
 Object.assign(document.documentElement.dataset, { theme, large });
-for (const widget of document.querySelectorAll("kv-play")) widget.setAttribute("theme", theme);

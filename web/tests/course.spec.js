@@ -79,5 +79,5 @@ test("the course follows the theme that was chosen in the sandbox", async ({ pag
   await page.getByLabel("Theme").selectOption("dark");
   await page.goto("/learn/lists/");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
-  await expect(page.locator("kv-play").first()).toHaveAttribute("theme", "dark");
+  await expect(page.locator("kv-play .widget").first()).toHaveCSS("color-scheme", "dark");
 });

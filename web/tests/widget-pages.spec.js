@@ -112,6 +112,26 @@ test("a selector finds code under any highlighter's markup", async ({ page, cour
   await expect(page.locator(".highlighttable")).toBeHidden();
 });
 
+test("a hidden setup stays hidden under a theme that styles every <pre>", async ({ page, course }) => {
+  const [widget] = await course(`<style>pre { display: flow-root }</style>${redis("SET k v", 'data-kv-slot="setup" hidden')}${redis("GET k")}`, selecting);
+  await press(widget, "Run", ['"v"']);
+  await expect(page.getByText("SET k v")).toBeHidden();
+});
+
+test("a widget is as dark as its page, whatever the system prefers", async ({ page, course }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  const style = "<style>.night { color: oklch(0.9 0.02 250) } @media (prefers-color-scheme: light) { html { color: #eee } }</style>";
+  await course(style + play("", pre("PING")) + play('theme="light"', pre("PING")));
+  const schemes = () => expect.poll(() => page.locator(".widget").evaluateAll((all) => all.map((each) => getComputedStyle(each).colorScheme)));
+  await schemes().toEqual(["light", "light"]);
+  await page.evaluate(() => document.body.classList.add("night"));
+  await schemes().toEqual(["dark", "light"]);
+  await page.evaluate(() => document.body.classList.remove("night"));
+  await schemes().toEqual(["light", "light"]);
+  await page.emulateMedia({ colorScheme: "light" });
+  await schemes().toEqual(["dark", "light"]);
+});
+
 test("blocks come and go, with attributes from their fences", async ({ page, course }) => {
   await course(`<article>${redis("INCR n", 'data-kv-keyspace="a"')}</article>`, selecting);
   const widgets = page.locator("kv-play");

@@ -7,6 +7,7 @@ import { pickLanguage, Words } from "../console/words";
 import { lastLine, type Parts, partsWithin, textOf, wrapperOf } from "./markup";
 import { loadProgress, progressKey, saveProgress } from "./progress";
 import { explain, loadPlayer, renewPlayer } from "./release";
+import { matchPage, whenThemeChanges } from "./theme";
 import type { Block, Handover, Player, PlayerModule, Progress } from "./types";
 
 const clone = fragments(html);
@@ -27,6 +28,10 @@ export class PlayElement extends HTMLElement implements Block {
     },
     { rootMargin: "300px" },
   );
+
+  static {
+    whenThemeChanges(() => connected.forEach((widget) => matchPage(widget.#frame)));
+  }
 
   progress: Progress = {};
   readonly #root = this.attachShadow({ mode: "open" });
@@ -94,6 +99,7 @@ export class PlayElement extends HTMLElement implements Block {
 
   connectedCallback(): void {
     connected.add(this);
+    matchPage(this.#frame);
     this.#partsChanged();
     this.attributeChangedCallback();
     PlayElement.#nearScreen.observe(this.#edge);
@@ -189,6 +195,7 @@ export class PlayElement extends HTMLElement implements Block {
   }
 
   #approach(): void {
+    matchPage(this.#frame);
     this.#placeButtons();
     void this.#player();
   }

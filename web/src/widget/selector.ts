@@ -24,6 +24,8 @@ function find(selector: string): Found[] {
   for (const pre of new Set(Array.from(document.querySelectorAll(selector)).flatMap(presOf))) {
     if (pre.closest("kv-play")) continue;
     const slot = attribute(pre, "slot");
+    // A theme's own rule for <pre> overrides the browser's for [hidden].
+    if (slot !== null && pre.hidden) pre.style.setProperty("display", "none", "important");
     if (slot === "setup") setups.push(pre);
     else if (slot === "goal") found.at(-1)?.goals.push(pre);
     else if (slot === null) found.push({ pre, setups: setups.splice(0), goals: [] });
