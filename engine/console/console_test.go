@@ -15,6 +15,9 @@ func TestPastes(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"as saved on Windows", "\ufeffSET a 1\r\n\r\n# note\r\nGET a\r\n", "OK\n\"1\""},
 		{"with outputs", "> SET a 1\nOK\n> GET a\n\"2\"", "OK\n\"1\""},
+		{"a command added with no prompt", "> SET a 1\nOK\nget a", "OK\n[unprompted]"},
+		{"the same after a blank line", "> SET a 1\nOK\n\nGET a", "OK\n[unprompted]"},
+		{"outputs and prose that start with a command's name", "> GET a\nPING\n\nGET reads a key.\nKeys expire\nget size()", "(nil)"},
 		{"a note", "user:1:cart -> the cart of user 1", "[not-a-command]"},
 		{"a lesson with no prompts", "Strings\nSet a key first.\nSET a Hi.\nIt's read like this:\nget a\nset\nKEYS takes a pattern.\nset nx is a lock.\n" +
 			"u:1 -> a user\nЧто дальше?\nGETT a\nSTRLEN a -> 3", "OK\n\"Hi.\"\n(error) ERR unknown command 'GETT', with args beginning with: 'a' \n(integer) 3\n[prose]"},

@@ -28,7 +28,7 @@ func (c *Console) read(job *Job) []transcript.Step {
 	switch {
 	case job.Report != nil:
 	case prompted:
-		return transcript.WithoutStrayComments(steps)
+		return transcript.NoteUnprompted(transcript.WithoutStrayComments(steps), accepts)
 	case transcript.HasProse(steps, accepts):
 		return transcript.WithoutProse(steps, accepts)
 	}
@@ -116,7 +116,7 @@ func (c *Console) show(job *Job, step *transcript.Step) bool {
 		c.waitOut(conn)
 		return false
 	}
-	if step.Kind != transcript.Listen && step.Kind != transcript.Prose {
+	if step.Text != "" {
 		c.announce(job, conn, step.Text)
 	}
 	job.Position++
@@ -141,6 +141,8 @@ func (c *Console) carryOut(job *Job, step *transcript.Step) {
 		c.complain(job, conn.name, "only-prose", "This paste has no command on a line of its own, so nothing was run.")
 	case step.Kind == transcript.Prose:
 		c.complain(job, conn.name, "prose", "This paste has prose in it. Only commands on lines of their own were run.")
+	case step.Kind == transcript.Unprompted:
+		c.complain(job, conn.name, "unprompted", "A command with no prompt before it was read as output, and not run.")
 	case step.Kind == transcript.Directive:
 		c.direct(job, conn, step.Args)
 	case step.Kind == transcript.Listen:

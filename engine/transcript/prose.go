@@ -44,6 +44,26 @@ func WithoutStrayComments(steps []Step) []Step {
 	})
 }
 
+// NoteUnprompted adds a step of the kind Unprompted if an output has a line that reads as a command
+// with arguments, as when someone adds to a transcript and leaves out the prompt.
+func NoteUnprompted(steps []Step, accepts Accepts) []Step {
+	for _, step := range steps {
+		if len(step.Args) > 0 && (strings.ToLower(step.Args[0]) == "help" || step.Inline) {
+			continue
+		}
+		lines := step.Expected()
+		if len(step.Output) == len(lines)+2 { // one line stands apart, and longer prose may hold other code
+			lines = step.Output
+		}
+		for _, line := range lines {
+			if args, _ := Split(line); len(args) > 1 && accepts(args) && !(Step{Text: line, Args: args}).IsProse(accepts) {
+				return append(steps, Step{Kind: Unprompted})
+			}
+		}
+	}
+	return steps
+}
+
 // IsProse judges a line of a lesson by its first word and its end. A sentence may start with
 // "Get" or "SCAN", but a command is written in one case, and one in capitals is meant even if it is wrong.
 func (s Step) IsProse(accepts Accepts) bool {

@@ -21,6 +21,7 @@ const (
 	Comment                // Text starts with #
 	NotCommand             // a note such as "key -> meaning", or a shell line for another program
 	Prose                  // stands for the lines that WithoutProse has left out
+	Unprompted             // stands for the commands that NoteUnprompted has found among outputs
 )
 
 // Step is one instruction of a transcript.

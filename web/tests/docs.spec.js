@@ -20,7 +20,7 @@ test("the HTML of embedding.md and javascript-cells.md", async ({ page, baseURL,
   await press(widgets[1], "Check");
   await expect(widgets[1].locator(".unmet")).toHaveText([/The session ends within 30 minutes/]);
   await press(widgets[1], "Edit");
-  await prompt(widgets[1], "Code").fill(await widgets[1].locator("[slot=solution] pre").textContent());
+  await page.keyboard.type(await widgets[1].locator("[slot=solution] pre").textContent());
   await press(widgets[1], "Check");
   await expect(widgets[1].locator(".solved")).toBeVisible();
 

@@ -270,7 +270,8 @@ export class PlayElement extends HTMLElement implements Block {
     const display = style?.display ?? "";
     style?.setProperty("display", "none", "important");
     this.#unhide = () => style?.setProperty("display", display);
-    this.#draft.value = this.text;
+    // The caret starts on a line of its own, and not at the end of a comment.
+    this.#draft.value = this.progress.draft ?? `${this.original.trimEnd()}\n`;
     this.#showEditor(true);
   }
 
