@@ -132,6 +132,13 @@ test("a widget is as dark as its page, whatever the system prefers", async ({ pa
   await schemes().toEqual(["dark", "light"]);
 });
 
+test("a page that Docusaurus has yet to hydrate gets no extra node", async ({ page, course }) => {
+  const widgets = await course(`<script>document.documentElement.dataset.hasHydrated = false</script>${redis("PING")}`, selecting);
+  expect(widgets).toEqual([]);
+  await page.evaluate(() => (document.documentElement.dataset.hasHydrated = true));
+  await press(page.locator("kv-play"), "Run", ["PONG"]);
+});
+
 test("blocks come and go, with attributes from their fences", async ({ page, course }) => {
   await course(`<article>${redis("INCR n", 'data-kv-keyspace="a"')}</article>`, selecting);
   const widgets = page.locator("kv-play");

@@ -173,7 +173,7 @@ test("an exercise says what fails and why, on a copy, and its progress survives 
   await press(widget, "Reset", []);
   await page.reload();
   await press(widget, "Edit");
-  await expect(editor(widget)).toHaveValue("# Make it end.");
+  await expect(editor(widget)).toHaveValue("# Make it end.\n");
 });
 
 test("an exercise works where storage is forbidden, and says that nothing is kept", async ({ page, course }) => {

@@ -4,6 +4,7 @@ import { PlayElement } from "./element";
 import { presOf, wrapperOf } from "./markup";
 
 const ATTRIBUTES = ["keyspace", "id", "theme", "lang", "height", "open", "type"];
+const HYDRATED = "data-has-hydrated";
 
 /** Generators put a fence's attributes on the <code>, the <pre> or a wrapper. */
 function attribute(pre: HTMLElement, name: string): string | null {
@@ -47,9 +48,11 @@ export function watchBlocks(selector: string): void {
   let waiting = false;
 
   const scan = (): void => {
+    waiting = false;
+    // Docusaurus says when React has taken the page over. An extra node before then makes it render all again.
+    if (document.documentElement.getAttribute(HYDRATED) === "false") return;
     const before = widgets;
     widgets = new Map();
-    waiting = false;
     for (const parts of find(selector)) {
       const widget = before.get(parts.pre) ?? create(parts.pre);
       const wrapper = wrapperOf(parts.pre);
@@ -64,5 +67,5 @@ export function watchBlocks(selector: string): void {
   new MutationObserver(() => {
     if (!waiting) requestAnimationFrame(scan);
     waiting = true;
-  }).observe(document.documentElement, { childList: true, subtree: true });
+  }).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: [HYDRATED] });
 }
