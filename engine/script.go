@@ -20,17 +20,19 @@ type script struct {
 	client     *call.Client
 	started    int64
 	busy       error // the answer to other clients once it is slow
-	run        func()
+	entry      *call.Entry
+	args       []string
+	fewArgs    [8]string
 	*coroutine // nil until its first slice
 }
 
-// A coroutine runs one job after another, since starting it and growing its
+// A coroutine runs one script after another, since starting it and growing its
 // stack take longer than a short script does.
 type coroutine struct {
-	job   func()
-	next  func() (ended, _ bool)
-	stop  func()
-	yield func(ended bool) bool
+	engine *Engine // whose script it is running
+	next   func() (ended, _ bool)
+	stop   func()
+	yield  func(ended bool) bool
 }
 
 // spare is an idle coroutine. It holds nothing of any engine, so it keeps none alive.
@@ -45,8 +47,9 @@ func (e *Engine) takeCoroutine() *coroutine {
 	co := &coroutine{}
 	co.next, co.stop = iter.Pull(func(yield func(bool) bool) {
 		for co.yield = yield; ; {
-			co.job()
-			if co.job = nil; !yield(true) {
+			s := co.engine.script
+			co.engine.run(s.client, s.entry, s.args)
+			if co.engine = nil; !yield(true) {
 				return
 			}
 		}
@@ -75,8 +78,8 @@ func (e *Engine) Resume() []Output {
 }
 
 func (e *Engine) startScript(client *call.Client, entry *call.Entry, args []string) {
-	args = append([]string(nil), args...) // the caller may reuse its slice while the script is paused
-	e.script = &script{client: client, started: e.server.Clock, run: func() { e.run(client, entry, args) }}
+	s := &script{client: client, started: e.server.Clock, entry: entry}
+	s.args, e.script = append(s.fewArgs[:0], args...), s // the caller may reuse its slice while the script is paused
 }
 
 func (e *Engine) stepScript() {
@@ -86,7 +89,7 @@ func (e *Engine) stepScript() {
 	s := e.script
 	if s.coroutine == nil {
 		s.coroutine = e.takeCoroutine()
-		s.job = s.run
+		s.engine = e
 	}
 	if ended, _ := s.next(); !ended {
 		return

@@ -1,5 +1,5 @@
 // make bench: kvplay beside its peers, in one run on one machine.
-// Usage: node web/bench/main.js [--short] [commands] [loading] [large] [sessions] [wide] [resp]
+// Usage: node web/bench/main.js [--short] [commands] [loading] [large] [sessions] [wide] [scripts] [resp]
 import { mkdtemp, rm } from "node:fs/promises";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,10 +11,11 @@ import { commands } from "./commands.js";
 import { wide } from "./families.js";
 import { large } from "./large.js";
 import { loading } from "./loading.js";
+import { scripts } from "./scripts.js";
 import { resp } from "./server.js";
 import { sessions } from "./sessions.js";
 
-const sections = { commands, loading, large, sessions, wide, resp };
+const sections = { commands, loading, large, sessions, wide, scripts, resp };
 const { values: { short }, positionals } = parseArgs({ options: { short: { type: "boolean" } }, allowPositionals: true });
 for (const name of positionals) {
   if (!Object.hasOwn(sections, name)) throw new Error(`there is no section ${name}: choose from ${Object.keys(sections).join(", ")}`);

@@ -9,11 +9,19 @@ type buffer struct {
 }
 
 func (b *buffer) grow(n int) {
-	if need := len(b.bytes) + n; need > cap(b.bytes) {
-		size := max(need, 2*cap(b.bytes), 32)
-		b.vm.Allocate(size)
-		b.bytes = append(make([]byte, 0, size), b.bytes...)
+	if n > cap(b.bytes)-len(b.bytes) {
+		b.enlarge(n)
 	}
+}
+
+// enlarge gives the first piece no more than it needs, as it is often the only one.
+func (b *buffer) enlarge(n int) {
+	size := len(b.bytes) + n
+	if b.bytes != nil {
+		size = max(size, 2*cap(b.bytes), 32)
+	}
+	b.vm.Allocate(size)
+	b.bytes = append(make([]byte, 0, size), b.bytes...)
 }
 
 func (b *buffer) add(s string) {

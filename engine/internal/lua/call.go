@@ -112,14 +112,18 @@ func (vm *VM) varargs(f *frame, to, wanted int) {
 
 // call calls a function from Go, and leaves the results that are wanted on the stack.
 func (vm *VM) call(wanted int, function Value, args ...Value) {
+	vm.push(function)
+	vm.callPushed(vm.Return(args...), wanted)
+}
+
+// callPushed is call for a function and arguments that are on top of the stack.
+func (vm *VM) callPushed(args, wanted int) {
 	if vm.depth > maxDepth {
 		vm.failHere("C stack overflow")
 	}
 	vm.depth++
-	at, calls := vm.top, len(vm.frames)
-	vm.push(function)
-	vm.enter(at, vm.Return(args...), wanted)
-	if len(vm.frames) > calls {
+	calls := len(vm.frames)
+	if vm.enter(vm.top-args-1, args, wanted); len(vm.frames) > calls {
 		vm.run()
 	}
 	vm.depth--
@@ -140,9 +144,12 @@ func (vm *VM) callAll(function Value, args ...Value) int {
 
 // Return pushes results, and counts them.
 func (vm *VM) Return(results ...Value) int {
-	for _, v := range results {
-		vm.push(v)
+	t := vm.thread
+	vm.reach(t.top + len(results))
+	for i, v := range results {
+		t.stack[t.top+i] = v
 	}
+	t.top += len(results)
 	return len(results)
 }
 

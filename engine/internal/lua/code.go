@@ -157,7 +157,7 @@ func unpackInstruction(packed uint32, constants []Value) instruction {
 		in.op = opSet
 	case in.op == opGetField && in.kc == nil:
 		in.op = opGet
-	case in.op == opGetField || in.op == opGetGlobal:
+	case in.kc != nil && (in.op == opGetField || in.op == opGetGlobal || in.op == opSelf):
 		in.n = int32(hashString(in.kc.text()))
 	}
 	return in

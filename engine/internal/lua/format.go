@@ -18,6 +18,7 @@ type directive struct {
 
 func format(vm *VM) int {
 	template, out := vm.stringArg(1), buffer{vm: vm}
+	out.grow(len(template) + numberRoom)
 	for arg := 2; ; vm.Work(4) {
 		literal, rest, found := strings.Cut(template, "%")
 		if out.add(literal); !found {
@@ -36,7 +37,9 @@ func format(vm *VM) int {
 }
 
 func readDirective(vm *VM, s string) (d directive, rest string) {
-	rest = strings.TrimLeft(s, "-+ #0")
+	if rest = s; chars.At(s, 0) <= '0' {
+		rest = strings.TrimLeft(s, "-+ #0")
+	}
 	if d.flags = s[:len(s)-len(rest)]; len(d.flags) > 5 {
 		vm.Fail("invalid format (repeated flags)")
 	}
@@ -56,7 +59,7 @@ func readDirective(vm *VM, s string) (d directive, rest string) {
 	return d, rest[min(1, len(rest)):]
 }
 
-func (d directive) has(flag string) bool { return strings.Contains(d.flags, flag) }
+func (d directive) has(flag string) bool { return d.flags != "" && strings.Contains(d.flags, flag) }
 
 func (d directive) write(out *buffer, arg int) {
 	switch vm := out.vm; d.verb {
@@ -110,7 +113,9 @@ func (d directive) sign(negative bool) string {
 }
 
 func (d directive) pad(prefix, body string, zeros bool) string {
-	switch gap := max(d.width-len(prefix)-len(body), 0); {
+	switch gap := d.width - len(prefix) - len(body); {
+	case gap <= 0:
+		return prefix + body
 	case d.has("-"):
 		return prefix + body + strings.Repeat(" ", gap)
 	case zeros && d.has("0"):
@@ -125,7 +130,9 @@ func (d directive) integer(prefix string, n uint64, base int) string {
 	if n == 0 && d.precision == 0 {
 		digits = ""
 	}
-	digits = strings.Repeat("0", max(d.precision-len(digits), 0)) + digits
+	if d.precision > len(digits) {
+		digits = strings.Repeat("0", d.precision-len(digits)) + digits
+	}
 	switch {
 	case d.has("#") && base == 16 && n != 0:
 		prefix = "0x"

@@ -180,16 +180,21 @@ const jsonEscapes, jsonEscaped = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
 func (w *jsonWriter) quote(s string) {
 	w.vm.Work(len(s) / 8)
 	w.addByte('"')
+	copied := 0
 	for i := range len(s) {
 		c := s[i]
 		if c >= ' ' && c != '"' && c != '\\' && c != '/' && c != 0x7f {
-			w.addByte(c)
-		} else if at := strings.IndexByte(jsonEscaped, c); at >= 0 {
+			continue
+		}
+		w.add(s[copied:i])
+		copied = i + 1
+		if at := strings.IndexByte(jsonEscaped, c); at >= 0 {
 			w.add(`\` + jsonEscapes[at:at+1])
 		} else {
 			w.add(string(chars.AppendHex(nil, `\u00`, c)))
 		}
 	}
+	w.add(s[copied:])
 	w.addByte('"')
 }
 

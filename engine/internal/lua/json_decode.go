@@ -24,6 +24,8 @@ const (
 	jsonString, jsonEnd    = "T_STRING", "T_END"
 )
 
+var punctuation = [...]string{objectBegin, objectEnd, arrayBegin, arrayEnd, colon, comma}
+
 type jsonReader struct {
 	vm       *VM
 	settings *Table
@@ -103,8 +105,10 @@ func (r *jsonReader) array(depth int) Value {
 
 func (r *jsonReader) token() jsonToken {
 	r.vm.Work(1)
-	rest := strings.TrimLeft(r.text[r.at:], " \t\n\r")
-	r.at = len(r.text) - len(rest)
+	for c := chars.At(r.text, r.at); c == ' ' || c == '\t' || c == '\n' || c == '\r'; c = chars.At(r.text, r.at) {
+		r.at++
+	}
+	rest := r.text[r.at:]
 	take := func(length int, kind string, value Value) jsonToken {
 		r.at += length
 		return jsonToken{kind, r.at - length, value}
@@ -113,7 +117,7 @@ func (r *jsonReader) token() jsonToken {
 		return take(0, jsonEnd, Nil)
 	}
 	if i := strings.IndexByte("{}[]:,", rest[0]); i >= 0 {
-		return take(1, [...]string{objectBegin, objectEnd, arrayBegin, arrayEnd, colon, comma}[i], Nil)
+		return take(1, punctuation[i], Nil)
 	}
 	switch {
 	case rest[0] == '"':
@@ -149,12 +153,15 @@ func isLooseNumber(s string) bool {
 func (r *jsonReader) quoted() jsonToken {
 	start, out := r.at, buffer{vm: r.vm}
 	for r.at++; ; {
-		plain := strings.IndexAny(r.text[r.at:], `"\`)
-		if plain < 0 {
+		end := r.at
+		for end < len(r.text) && r.text[end] != '"' && r.text[end] != '\\' {
+			end++
+		}
+		if end == len(r.text) {
 			return jsonToken{kind: "unexpected end of string", at: len(r.text)}
 		}
-		out.add(r.text[r.at : r.at+plain])
-		r.at += plain
+		out.add(r.text[r.at:end])
+		r.at = end
 		switch c := chars.At(r.text, r.at+1); {
 		case r.text[r.at] == '"':
 			r.at++

@@ -35,7 +35,27 @@ func (vm *VM) shared(a, b Value, event string) Value {
 	return Nil
 }
 
-const maxIndexChain = 100
+const (
+	maxIndexChain   = 100
+	bytesPerHashing = 16 // of a key count as an instruction
+)
+
+var indexName, indexHash = String("__index"), hashString("__index")
+
+// method finds a constant name in an object or in its __index table, as a method mostly is. Otherwise it gives Nil.
+func (vm *VM) method(object, name Value, hash uint32) Value {
+	if t := object.Table(); t != nil {
+		if v := t.field(name, hash); !v.IsNil() {
+			return v
+		}
+	}
+	if meta := vm.metatable(object); meta != nil {
+		if class := meta.field(indexName, indexHash).Table(); class != nil {
+			return class.field(name, hash)
+		}
+	}
+	return Value{}
+}
 
 // get is Table.Get, counted as work.
 func (vm *VM) get(t *Table, key Value) Value {
@@ -50,8 +70,8 @@ func (vm *VM) put(t *Table, key, value Value) {
 }
 
 func (vm *VM) hashing(key Value) {
-	if name, _ := key.Text(); len(name) >= 16 {
-		vm.Work(len(name) / 16)
+	if name, _ := key.Text(); len(name) >= bytesPerHashing {
+		vm.Work(len(name) / bytesPerHashing)
 	}
 }
 

@@ -27,9 +27,9 @@ type matcher struct {
 	depth         int
 }
 
-func newMatcher(vm *VM, text, pattern string) *matcher {
+func newMatcher(vm *VM, text, pattern string) matcher {
 	vm.scan(pattern)
-	return &matcher{vm: vm, text: text, pattern: chars.CString(pattern)}
+	return matcher{vm: vm, text: text, pattern: chars.CString(pattern)}
 }
 
 // seek finds the first match from a position on.
@@ -43,17 +43,16 @@ func (m *matcher) seek(from int, anchored bool) bool {
 	return false
 }
 
-// values returns the captures. With none, the whole match may stand in.
-func (m *matcher) values(orWhole bool) []Value {
+// push puts the captures on the stack, and counts them. With none, the whole match may stand in.
+func (m *matcher) push(orWhole bool) int {
 	count := len(m.captures)
 	if orWhole {
 		count = max(count, 1)
 	}
-	values := make([]Value, count)
-	for i := range values {
-		values[i] = m.value(i)
+	for i := range count {
+		m.vm.push(m.value(i))
 	}
-	return values
+	return count
 }
 
 func (m *matcher) value(i int) Value {

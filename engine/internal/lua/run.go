@@ -66,15 +66,24 @@ func (vm *VM) sprint(f *frame, function *Function, r *registers) *instruction {
 					continue
 				}
 			}
+		case opSelf:
+			if object := r[in.b]; in.kc != nil {
+				if v := vm.method(object, *in.kc, uint32(in.n)); !v.IsNil() {
+					r[in.a], r[in.a+1] = v, object
+					continue
+				}
+			}
 		case opGet:
 			if slot := r[in.b].Table().plainSlot(r.c(in)); slot != nil {
 				r[in.a] = *slot
 				continue
 			}
 		case opSet:
-			if slot := r[in.a].Table().plainSlot(r.b(in)); slot != nil {
-				*slot = r.c(in)
-				continue
+			if t := r[in.a].Table(); t != nil && !t.locked {
+				if slot := t.plainSlot(r.b(in)); slot != nil {
+					*slot = r.c(in)
+					continue
+				}
 			}
 		case opAdd:
 			if b, c := r.b(in), r.c(in); b.isNumber() && c.isNumber() {

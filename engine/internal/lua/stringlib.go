@@ -121,9 +121,9 @@ func search(vm *VM, find bool) int {
 	case !m.seek(start, anchored):
 		return vm.Return(Nil)
 	case find:
-		return vm.Return(integer(m.start+1), integer(m.end)) + vm.Return(m.values(false)...)
+		return vm.Return(integer(m.start+1), integer(m.end)) + m.push(false)
 	}
-	return vm.Return(m.values(true)...)
+	return m.push(true)
 }
 
 // gmatch keeps its text, pattern and position in a list, which a snapshot can hold.
@@ -146,7 +146,7 @@ func nextMatch(vm *VM) int {
 		return 0
 	}
 	vm.SetAt(state, 3, integer(max(m.end, m.start+1)))
-	return vm.Return(m.values(true)...)
+	return m.push(true)
 }
 
 func gsub(vm *VM) int {
@@ -176,7 +176,9 @@ func (m *matcher) replace(out *buffer, with Value) {
 	var result Value
 	switch with.Kind() {
 	case KindFunction:
-		out.during(func() { result = m.vm.Apply(with, m.values(true)...) })
+		m.vm.push(with)
+		out.during(func() { m.vm.callPushed(m.push(true), 1) })
+		result = m.vm.pop()
 	case KindTable:
 		out.during(func() { result = m.vm.index(with, m.value(0)) })
 	default:

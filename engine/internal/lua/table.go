@@ -113,25 +113,38 @@ func (t *Table) Field(name string) Value {
 }
 
 func (t *Table) field(name Value, hash uint32) Value {
-	if len(t.nodes) == 0 {
-		return Value{}
-	}
-	for at := int32(hash & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
-		if n := &t.nodes[at]; n.key.word == name.word && (n.key.data == name.data || !n.key.isNumber() && n.key.text() == name.text()) {
-			return n.value
-		}
+	if slot := t.fieldSlot(name, hash); slot != nil {
+		return *slot
 	}
 	return Value{}
 }
 
-// plainSlot returns a key's place in the array, unless a metatable or a lock could have a say.
-func (t *Table) plainSlot(key Value) *Value {
-	if t != nil && t.meta == nil && !t.locked {
-		if i := arrayIndex(key); 0 < i && i <= len(t.array) {
-			return &t.array[i-1]
+func (t *Table) fieldSlot(name Value, hash uint32) *Value {
+	if len(t.nodes) == 0 {
+		return nil
+	}
+	for at := int32(hash & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
+		if n := &t.nodes[at]; n.key.word == name.word && (n.key.data == name.data || !n.key.isNumber() && n.key.text() == name.text()) {
+			return &n.value
 		}
 	}
 	return nil
+}
+
+// plainSlot returns where a key's value is, if that is quick to find and no metamethod could have a say.
+func (t *Table) plainSlot(key Value) (slot *Value) {
+	if t == nil {
+		return nil
+	}
+	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
+		slot = &t.array[i-1]
+	} else if name, ok := key.Text(); ok && len(name) < bytesPerHashing {
+		slot = t.fieldSlot(key, hashString(name))
+	}
+	if slot != nil && t.meta != nil && slot.IsNil() {
+		return nil
+	}
+	return slot
 }
 
 // At is Get for an integer.
@@ -215,7 +228,7 @@ func (t *Table) claim(key Value) int {
 
 // rehash gives the array the largest power of two that would be more than half full.
 func (vm *VM) rehash(t *Table, newKey Value) {
-	var byBits [maxArrayBits + 1]int
+	var byBits [maxArrayBits + 1]int32
 	total := 0
 	count := func(index int) {
 		if total++; index > 0 {
@@ -235,7 +248,7 @@ func (vm *VM) rehash(t *Table, newKey Value) {
 	}
 	size, inArray, sum := 0, 0, 0
 	for power := 0; power <= maxArrayBits && 1<<power/2 < total; power++ {
-		if sum += byBits[power]; byBits[power] > 0 && sum > 1<<power/2 {
+		if sum += int(byBits[power]); byBits[power] > 0 && sum > 1<<power/2 {
 			size, inArray = 1<<power, sum
 		}
 	}
@@ -248,7 +261,9 @@ func (vm *VM) resize(t *Table, listed, keyed int) {
 	}
 	vm.Allocate(listed*slotBytes + keyed*nodeBytes)
 	array, nodes := t.array, t.nodes
-	t.nodes, t.free = make([]node, keyed), int32(keyed)
+	if t.nodes, t.free = nil, int32(keyed); keyed > 0 {
+		t.nodes = make([]node, keyed)
+	}
 	if listed != len(array) {
 		t.array = make([]Value, listed)
 		copy(t.array, array)

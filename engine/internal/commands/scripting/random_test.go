@@ -32,6 +32,8 @@ local function g(...) return ... end
 function t:get(k) return self[k], k end
 `
 
+// Lua 5.1 miscompiles a generic for with more than three values, and misnames one that can't be called, so there are none.
+//
 // A capital letter after $ is replaced by one of its forms. The first few of each lead nowhere deeper.
 var grammar = map[byte][]string{
 	'N': {"a", "b", "c", "1", "2", "7", "0.5", "s", "t.x", "m", "($N + $N)", "$N - $N", "$N * 3", "($N / 4)", "($N % 3)", "(-7 % $C)", "($N % -2)",
@@ -53,9 +55,9 @@ var grammar = map[byte][]string{
 	'W': {"t", "m", "a", "g(t)", "g(3)", "g('x')"},
 	'X': {"out(a, b, c)", "out(t.x, t[1], #t)", "out($L)", "out($L)", "out($E,\n$E)", "$V = $E", "a = $N", "b = $B and $N or b", "c = $E or c", "$V, $V = $L", "a, b = b, a", "s = (s .. $C):sub(-4)",
 		"local a = $E", "local b, c = $L", "local c", "do ($C).x = 1 end", "do ('x')[1] = 1 end", "nowhere = $E", "out(nowhere)", "error($E)", "error('e', 2)",
-		"if $B then $Z end", "if $B then $Z elseif $B then $Z else $Z end", "while more() and $B do $Y end", "repeat local again = more() $X until not again or $B",
+		"if $B then $Z end", "if $B then $Z elseif $B then $Z else $Z end", "while more() and ($B) do $Y end", "repeat local again = more() $X until not again or $B",
 		"for a = $C, $C do $Y end", "for b = 3, 1, -1 do $Y end", "for c = '1',\n$P, 400\ndo $X break end", "for a, b in ipairs($T) do $Y end", "for c in pairs({$L}) do $Y end",
-		"for a, b, c, s in function(...) if more() then return 1, $L end end, $L do $Y end", "for a in $P do out(a) break end",
+		"for a, b, c, s in function(...) if more() then return 1, $L end end, $E, ($E) do $Y end", "for a in m, $E do out(a) break end",
 		"for a, b in coroutine.wrap(function(...) coroutine.yield($L) $X end) do $Y end",
 		"do local u = {} for i = 1, 3 do local a = i u[i] = function() a = a + 1 return a, i end if $B then break end end out(u[1]()) out(u[1]()) out(u[#u]()) end",
 		"do local u pcall(function(...) local b = $E u = function() return b end $X error() end) out(pcall(u)) end",
@@ -86,7 +88,7 @@ func TestLiveRandomPrograms(t *testing.T) {
 		script := prelude + body + "return log"
 		reply, err := conn.Do("EVAL", script, "0")
 		if err != nil {
-			t.Fatal(err)
+			t.Fatalf("program %d:\n%s\n%v", i, body, err)
 		}
 		s.do("SCRIPT", "FLUSH")
 		plain := transcript.Style{Raw: true}

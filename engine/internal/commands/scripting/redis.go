@@ -68,6 +68,7 @@ func (s *state) call(vm *lua.VM, raises bool) int {
 		result = errorTable(vm, "ERR "+problem)
 	} else {
 		reply := s.invoke(args)
+		clear(args)
 		if failed = reply.IsError(); failed || !vm.Ignored() {
 			result = s.toLua(vm, reply)
 		} else {
@@ -84,7 +85,7 @@ func (s *state) commandArgs(vm *lua.VM) (args []string, problem string) {
 	if vm.Args() == 0 {
 		return nil, "Please specify at least one argument for this redis lib call"
 	}
-	args = s.run.args[:0]
+	args = s.args[:0]
 	for i := range vm.Args() {
 		if text, ok := vm.Arg(i + 1).Text(); ok {
 			vm.Work(len(text) / 64)
@@ -95,7 +96,7 @@ func (s *state) commandArgs(vm *lua.VM) (args []string, problem string) {
 			return nil, "Lua redis lib command arguments must be strings or integers"
 		}
 	}
-	s.run.args = args
+	s.args = args
 	return args, ""
 }
 

@@ -21,7 +21,6 @@ type run struct {
 	started int64
 	wrote   bool
 	killed  bool
-	args    []string // reused by each redis.call
 
 	loading *library
 	slices  int

@@ -14,6 +14,7 @@ type state struct {
 	evalVM    *lua.VM // nil until needed
 	libraries libraries
 	run       run
+	args      []string // reused by each redis.call
 }
 
 func newState(server *call.Server) call.State {
