@@ -113,6 +113,20 @@ var excesses = []excess{
 	{"SADD s " + strings.Repeat("a", 10_000) + "; SSCAN s 0 MATCH " + strings.Repeat("*[a]?", 1000) + "b", "[2]"},
 	{"ARSET a 0 " + strings.Repeat("a", 10_000) + "; ARGREP a - + RE (a*)*(a|aa)+b", "[0]"},
 	{"ARSET a 0 a; ARGREP a - + RE ((a{100}){100}){100}", "ERR"},
+
+	// Globs that take their length times the text's.
+	{"SET BIG v; KEYS *" + strings.Repeat("x", 100) + "?y*", "[0]"},
+	{"SET BIGBIG v; KEYS *BIGy", "too complex"},
+	{"MSET {20000 k# v}; SCAN 0 COUNT 20000 MATCH [BIG]", "too complex"},
+	{"HSET h BIGBIG v; HSCAN h 0 MATCH *BIGy", "too complex"},
+	{"ARSET a 0 BIGBIG; ARGREP a - + GLOB *BIGy NOCASE", "too complex"},
+	{"PSUBSCRIBE a *BIGy", "too complex"},
+	{"PUBSUB CHANNELS *BIGy", "too complex"},
+	{"CONFIG GET *[BIG]", "too complex"},
+	{"COMMAND LIST FILTERBY PATTERN *[BIG]", "too complex"},
+	{"FUNCTION LIST LIBRARYNAME *BIGy", "too complex"},
+	{"ACL SETUSER u ~*" + strings.Repeat("x", 600), "too complex"},
+	{"ACL SETUSER u &*" + strings.Repeat("x", 600), "too complex"},
 }
 
 func TestExcessEndsSoonAndCheaply(t *testing.T) {

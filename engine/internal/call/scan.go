@@ -55,7 +55,7 @@ func ParseScan(args []string, over ds.Type) (o ScanOptions, err error) {
 			return o, ErrSyntax
 		}
 	}
-	return o, nil
+	return o, glob.Check(o.Pattern)
 }
 
 // Matches applies the MATCH option.

@@ -2,9 +2,34 @@
 // byte by byte.
 //
 // Everything but a star matches exactly one byte, so only the latest star ever
-// needs another try. The time is at most pattern length times text length,
-// with no recursion.
+// needs another try, with no recursion. So each byte of the text costs at most
+// the pattern's longest stretch from one star to the next, which Check bounds.
 package glob
+
+import "github.com/kvplay/kvplay/engine/resp"
+
+const (
+	maxStretch = 512
+	maxStars   = 1000 // past this many, not counting one at the end, Redis gives up and matches nothing
+
+	errTooComplex = resp.Fault("ERR pattern too complex: more than 512 bytes in one [set], or from one * to the next")
+)
+
+// Check refuses a pattern that could take long to match. Every pattern from a client must pass it.
+func Check(pattern string) error {
+	start, starred := 0, false
+	for p := 0; p < len(pattern); {
+		isStar := pattern[p] == '*'
+		if !starred || isStar && pattern[p-1] != '*' { // before the first star, no token is tried twice
+			start = p
+		}
+		starred = starred || isStar
+		if p, _ = matchByte(pattern, p, 0, false); p-start > maxStretch {
+			return errTooComplex
+		}
+	}
+	return nil
+}
 
 // Match reports whether the whole text matches the pattern. As in Redis, a lone
 // star does not match the empty text, which is why callers such as KEYS test
@@ -21,13 +46,18 @@ func match(pattern, text string, fold bool) bool {
 	if text == "" {
 		return pattern == ""
 	}
-	p, afterStar, retry := 0, -1, 0
+	p, afterStar, retry, stars := 0, -1, 0, 0
 	for t := 0; t < len(text); {
 		if p < len(pattern) {
 			token := pattern[p]
 			if token == '*' {
 				if p++; p == len(pattern) {
 					return true
+				}
+				if pattern[p] != '*' {
+					if stars++; stars > maxStars {
+						return false
+					}
 				}
 				afterStar, retry = p, t
 				continue

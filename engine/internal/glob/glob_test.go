@@ -8,10 +8,28 @@ import (
 
 // The rules particular to Redis are recorded in the keys family's transcripts.
 
-func TestManyStarsDoNotBacktrackForEver(t *testing.T) {
-	pattern, text := strings.Repeat("a*", 5000)+"b", strings.Repeat("a", 50_000)
-	if Match(pattern, text) || !Match(pattern, text+"b") {
-		t.Error("wrong answer")
+// What Redis 8.8.0 makes of many stars, against 3,000 of the letter a.
+func TestManyStars(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		strings.Repeat("*a", 1000): true, strings.Repeat("**a", 1000) + "*": true, strings.Repeat("a*", 1001): true,
+		strings.Repeat("*a", 1001): false, strings.Repeat("**a", 1001) + "*": false, strings.Repeat("a*", 1002): false,
+	} {
+		if Check(pattern) != nil || Match(pattern, strings.Repeat("a", 3000)) != want {
+			t.Errorf("%.6s… of %d bytes: want %v", pattern, len(pattern), want)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	long := strings.Repeat("a", 511)
+	for pattern, accepted := range map[string]bool{
+		"*" + long + "*" + long: true, long + long + "?[ab]*": true, `\*` + long + long: true,
+		"*" + long + "?": false, "*" + long + `\*`: false, "*a[*" + long[3:] + "]": false,
+		"[" + long + "]": false, strings.Repeat("*", 513): false,
+	} {
+		if (Check(pattern) == nil) != accepted {
+			t.Errorf("%.6s… of %d bytes: accepted should be %v", pattern, len(pattern), accepted)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/chars"
+	"github.com/kvplay/kvplay/engine/internal/glob"
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
@@ -71,6 +72,8 @@ func (s *selector) apply(table *call.Table, rule string) error {
 	return nil
 }
 
+const errTooComplex = resp.Fault("The pattern is too complex")
+
 func isOneWord(s string) bool { return !strings.ContainsAny(s, chars.Spaces+"\x00") }
 
 func errAfterAll(what, list string) error {
@@ -95,6 +98,9 @@ func (s *selector) addKeys(rule string) error {
 	if granted == 0 || !isOneWord(pattern) {
 		return errSyntax
 	}
+	if glob.Check(pattern) != nil {
+		return errTooComplex
+	}
 	if i := slices.IndexFunc(s.keys, func(k keyPattern) bool { return k.pattern == pattern }); i >= 0 {
 		s.keys[i].access |= granted
 	} else {
@@ -109,6 +115,8 @@ func (s *selector) addChannels(pattern string) error {
 		return errAfterAll("channels", "channels")
 	case !isOneWord(pattern):
 		return errSyntax
+	case glob.Check(pattern) != nil:
+		return errTooComplex
 	case !slices.Contains(s.channels, pattern):
 		s.channels = append(s.channels, pattern)
 	}

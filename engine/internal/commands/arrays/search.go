@@ -92,9 +92,9 @@ func (p predicate) compile(noCase bool) (test func(string) bool, err error) {
 	case p.kind == "RE":
 		return compileRegex(p.text, noCase)
 	case p.kind == "GLOB" && noCase:
-		return func(value string) bool { return glob.MatchFold(p.text, value) }, nil
+		return func(value string) bool { return glob.MatchFold(p.text, value) }, glob.Check(p.text)
 	case p.kind == "GLOB":
-		return func(value string) bool { return glob.Match(p.text, value) }, nil
+		return func(value string) bool { return glob.Match(p.text, value) }, glob.Check(p.text)
 	case p.kind == "EXACT":
 		compare = func(a, b string) bool { return a == b }
 	}

@@ -58,6 +58,9 @@ func list(c *call.Call) resp.Reply {
 		case "ACLCAT":
 			keep = func(entry *call.Entry) bool { return entry.InCategory(chars.Lower(chars.CString(args[2]))) }
 		case "PATTERN":
+			if err := glob.Check(args[2]); err != nil {
+				return resp.Error(err)
+			}
 			keep = func(entry *call.Entry) bool { return glob.MatchFold(args[2], entry.Name) }
 		default:
 			return resp.Error(call.ErrSyntax)

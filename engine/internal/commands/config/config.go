@@ -46,6 +46,9 @@ func get(c *call.Call) resp.Reply {
 			}
 			continue
 		}
+		if err := glob.Check(pattern); err != nil {
+			return resp.Error(err)
+		}
 		for i, s := range settings {
 			for _, name := range [...]string{s.name, s.alias} {
 				if name != "" && s.flags&hidden == 0 && glob.MatchFold(pattern, name) {

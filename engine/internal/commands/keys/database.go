@@ -15,6 +15,9 @@ const manyKeys = 1024
 
 func keys(c *call.Call) resp.Reply {
 	pattern := c.Args[1]
+	if err := glob.Check(pattern); err != nil {
+		return resp.Error(err)
+	}
 	var found []resp.Reply
 	c.DB.Each(func(it keyspace.Item) bool {
 		if glob.Filter(pattern, it.Key()) {

@@ -159,7 +159,8 @@ func (h *hub) Save(w *codec.Writer) {
 
 func (h *hub) Load(r *codec.Reader) {
 	for h.held.Loading(h.server, r) {
-		if client, k, name := h.server.LoadClientID(r), kind(r.Below(int(kinds))), r.String(); client != nil {
+		if client, k, name := h.server.LoadClientID(r), kind(r.Below(int(kinds))), r.String(); client != nil &&
+			r.Require(k != pattern || glob.Check(name) == nil, "a subscription's pattern is too complex") {
 			h.add(client, k, name)
 		}
 	}

@@ -7,11 +7,19 @@ import (
 )
 
 func subscribe(c *call.Call) resp.Reply    { return join(c, channel) }
-func psubscribe(c *call.Call) resp.Reply   { return join(c, pattern) }
 func ssubscribe(c *call.Call) resp.Reply   { return join(c, shard) }
 func unsubscribe(c *call.Call) resp.Reply  { return leave(c, channel) }
 func punsubscribe(c *call.Call) resp.Reply { return leave(c, pattern) }
 func sunsubscribe(c *call.Call) resp.Reply { return leave(c, shard) }
+
+func psubscribe(c *call.Call) resp.Reply {
+	for _, name := range c.Args[1:] {
+		if err := glob.Check(name); err != nil {
+			return resp.Error(err)
+		}
+	}
+	return join(c, pattern)
+}
 
 func join(c *call.Call, k kind) resp.Reply {
 	if k == shard && c.Origin == call.FromMulti {
@@ -71,6 +79,9 @@ func listShardChannels(c *call.Call) resp.Reply { return list(c, shard) }
 func list(c *call.Call, k kind) resp.Reply {
 	if len(c.Args) > 3 {
 		return resp.Error(c.ErrSubcommandSyntax())
+	}
+	if err := glob.Check(c.Args[len(c.Args)-1]); err != nil {
+		return resp.Error(err)
 	}
 	var names []resp.Reply
 	c.State.(*hub).byName[k].Each(func(e *listeners) bool {

@@ -80,6 +80,9 @@ func functionList(c *call.Call) resp.Reply {
 			pattern, filtered = c.Args[i], true
 		}
 	}
+	if err := glob.Check(pattern); err != nil {
+		return resp.Error(err)
+	}
 	var replies []resp.Reply
 	for _, lib := range stateOf(c).libraries.list {
 		if glob.MatchFold(pattern, lib.name) {
