@@ -61,11 +61,16 @@ func (c *Console) Now() int64 {
 
 // Idle returns the milliseconds until Step next has work to do, if it ever will by itself.
 func (c *Console) Idle() (ms int64, ok bool) {
-	if c.Ready() || len(c.unprinted) > 0 {
+	const paint = 50 // the page shows the start of a long reply sooner if printing the rest does not compete
+	if c.Ready() {
 		return 0, true
 	}
 	at, ok := c.live.engine.Deadline()
-	return max(at-c.live.engine.Now()-(c.micros()-c.clock.counted)/1000, 1), ok && c.isTicking()
+	ms, ok = max(at-c.live.engine.Now()-(c.micros()-c.clock.counted)/1000, 1), ok && c.isTicking()
+	if len(c.unprinted) > 0 && (!ok || ms > paint) {
+		return paint, true
+	}
+	return ms, ok
 }
 
 // timeout returns how long a connection can be left waiting, or 0 if there is no telling.

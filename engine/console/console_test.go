@@ -98,7 +98,7 @@ func TestLinesWaitForABlockedConnectionUntilInterrupted(t *testing.T) {
 func TestALongReplyIsShortenedInItsEntry(t *testing.T) {
 	c := New(Options{Record: true})
 	line := c.Run("DEBUG POPULATE 5000 ключ\nKEYS *")[3]
-	if wait, ok := c.Idle(); wait != 0 || !ok {
+	if wait, ok := c.Idle(); wait > 100 || !ok {
 		t.Error("the console does not ask for the step that sends the whole reply")
 	}
 	whole := c.Flush().Wholes[0]

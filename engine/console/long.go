@@ -1,7 +1,7 @@
 package console
 
 // An entry keeps only the start of a long reply, and only that is printed at
-// first. The whole text follows in the next Update, while the reader has the start.
+// first. The whole text follows in the next Update, once the reader has the start.
 
 import (
 	"strings"
