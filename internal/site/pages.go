@@ -26,7 +26,7 @@ const frameWidth, frameHeight = 720, 420
 // from the page to the root of the site, such as "" or "../".
 func Page(m manifest.Manifest, root string) templates.Page {
 	page := PageWith(m, root, "sandbox.css", "sandbox.js")
-	page.Engine = []string{root + m["core.wasm"].Path, root + m["worker.js"].Path}
+	page.Engine = root + m["core.wasm"].Path
 	return page
 }
 

@@ -13,9 +13,9 @@ function sizes() {
   const groups = {
     "page, style and scripts": page,
     "core engine": ["core.wasm"],
-    "all that the first reply needs": [...page, "worker.js", "core.wasm"],
+    "all that the first reply needs": [...page, "core.wasm"],
     "full engine": ["full.wasm"],
-    "/kvplay.js and its worker": ["kvplay.js", "worker.js"],
+    "/kvplay.js": ["kvplay.js"],
   };
   const rows = Object.entries(groups).map(([name, names]) => [name, kb(total(names, ".br")), kb(total(names, ""))]);
   table("Download sizes", [["files", "brotli", "unpacked"], ...rows]);

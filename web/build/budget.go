@@ -18,7 +18,7 @@ func (s *site) budgets() []budget {
 	return []budget{{
 		what:  "the first reply",
 		limit: firstReplyBytes,
-		paths: append(s.paths("sandbox.css", "sandbox.js", "worker.js", "core.wasm"), "index.html"),
+		paths: append(s.paths("sandbox.css", "sandbox.js", "core.wasm"), "index.html"),
 	}, {
 		what:  "a page with widgets",
 		limit: 15_000,

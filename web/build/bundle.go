@@ -37,22 +37,13 @@ var entries = []entry{
 	{source: "web/src/frame.ts", name: "frame.js"},
 }
 
-// addWorker bundles the worker as a classic script, with Go's support code first.
-func (s *site) addWorker() error {
+// workerScript bundles the engine's worker as a classic script, with Go's support code first.
+func (s *site) workerScript(string) ([]byte, error) {
 	support, err := goSupportScript()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	result, err := s.bundle(api.BuildOptions{
-		EntryPoints: []string{"web/src/runtime/worker.ts"},
-		Inject:      []string{support},
-		Format:      api.FormatIIFE,
-	})
-	if err != nil {
-		return err
-	}
-	s.addHashed("worker.js", result.OutputFiles[0].Contents)
-	return nil
+	return s.bundleOne("web/src/runtime/worker.ts", api.BuildOptions{Inject: []string{support}, Format: api.FormatIIFE})
 }
 
 // addBundles bundles the sandbox's script apart from the other entries.
@@ -118,7 +109,7 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 	}
 	options.LogLevel = api.LogLevelWarning
 	options.Plugins = append(options.Plugins, goModules...)
-	options.Plugins = append(options.Plugins, generated("styles", api.LoaderText, s.styleSheet))
+	options.Plugins = append(options.Plugins, generated("styles", api.LoaderText, s.styleSheet), generated("worker", api.LoaderText, s.workerScript))
 	options.Metafile = true
 	if options.Define == nil {
 		options.Define = s.defines()
@@ -130,17 +121,23 @@ func (s *site) bundle(options api.BuildOptions) (api.BuildResult, error) {
 	return result, s.noteBundled(result.Metafile)
 }
 
+// bundleOne returns a source with all that it imports, as one file.
+func (s *site) bundleOne(source string, options api.BuildOptions) ([]byte, error) {
+	options.EntryPoints = []string{source}
+	result, err := s.bundle(options)
+	if err != nil {
+		return nil, err
+	}
+	return result.OutputFiles[0].Contents, nil
+}
+
 func (s *site) defines() map[string]string {
 	return map[string]string{"ASSETS": s.assetsConstant(), "PACKAGED": "false"}
 }
 
 // styleSheet bundles a sheet of web/styles, for a script that imports it as text.
 func (s *site) styleSheet(name string) ([]byte, error) {
-	result, err := s.bundle(api.BuildOptions{EntryPoints: []string{"web/styles/" + name + ".css"}})
-	if err != nil {
-		return nil, err
-	}
-	return result.OutputFiles[0].Contents, nil
+	return s.bundleOne("web/styles/"+name+".css", api.BuildOptions{})
 }
 
 // assetsConstant is the value of ASSETS, which web/src/assets.d.ts declares.

@@ -32,25 +32,23 @@ var nodeModules = map[string]string{
 }
 
 func (s *site) addCell() error {
-	worker, err := s.bundle(api.BuildOptions{
-		EntryPoints: []string{cellWorkerDir + "main.ts"},
-		Format:      api.FormatIIFE,
-		Alias:       nodeModules,
-		External:    []string{"@node-rs/xxhash", "@opentelemetry/api"}, // the client's optional peers
-		KeepNames:   true,                                              // learners see the names of error classes
+	worker, err := s.bundleOne(cellWorkerDir+"main.ts", api.BuildOptions{
+		Format:    api.FormatIIFE,
+		Alias:     nodeModules,
+		External:  []string{"@node-rs/xxhash", "@opentelemetry/api"}, // the client's optional peers
+		KeepNames: true,                                              // learners see the names of error classes
 	})
 	if err != nil {
 		return err
 	}
-	frame, err := s.bundle(api.BuildOptions{EntryPoints: []string{"web/src/code/frame.ts"}, Format: api.FormatIIFE})
+	script, err := s.bundleOne("web/src/code/frame.ts", api.BuildOptions{Format: api.FormatIIFE})
 	if err != nil {
 		return err
 	}
-	script := frame.OutputFiles[0].Contents
 	hash := sha256.Sum256(script)
 	policy := "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "' blob:; worker-src blob:"
 	page, err := render(templates.CellFrame(policy, string(script)))
-	s.addHashed("cell.js", worker.OutputFiles[0].Contents)
+	s.addHashed("cell.js", worker)
 	s.addHashed("runner.html", page)
 	return err
 }

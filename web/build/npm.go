@@ -28,7 +28,7 @@ func (s *site) writePackage() error {
 	for _, name := range slices.Sorted(maps.Keys(s.manifest)) {
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.name == name }) {
 			hashed := s.manifest[name].Path
-			// These scripts are fetched as text, and a bundler would rewrite any that it took for a module.
+			// The cell's script is fetched as text, and a bundler would rewrite it if it took it for a module.
 			packaged := strings.Replace(path.Base(hashed), ".js", ".txt", 1)
 			files[packaged] = s.files[hashed]
 			assets = fmt.Appendf(assets, "%q: {url: new URL(%q, import.meta.url).href, bytes: %d},",

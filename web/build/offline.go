@@ -20,14 +20,9 @@ func (s *site) addServiceWorker() error {
 	if err != nil {
 		return err
 	}
-	result, err := s.bundle(api.BuildOptions{
-		EntryPoints: []string{"web/src/offline/service-worker.ts"},
-		Format:      api.FormatIIFE,
-		Banner:      map[string]string{"js": "const RELEASE = " + string(release) + ";"},
+	s.files["service-worker.js"], err = s.bundleOne("web/src/offline/service-worker.ts", api.BuildOptions{
+		Format: api.FormatIIFE,
+		Banner: map[string]string{"js": "const RELEASE = " + string(release) + ";"},
 	})
-	if err != nil {
-		return err
-	}
-	s.files["service-worker.js"] = result.OutputFiles[0].Contents
-	return nil
+	return err
 }

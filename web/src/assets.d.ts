@@ -4,8 +4,8 @@ interface Asset {
   readonly bytes: number;
 }
 
-/** Filled in by the asset build. The worker's own bundle sees only the two engines. */
-declare const ASSETS: { readonly core: Asset; readonly full: Asset; readonly worker: Asset; readonly cell: Asset; readonly runner: Asset };
+/** Filled in by the asset build. */
+declare const ASSETS: { readonly core: Asset; readonly full: Asset; readonly cell: Asset; readonly runner: Asset };
 
 /** True in the npm package, which has no site around it. */
 declare const PACKAGED: boolean;

@@ -17,3 +17,9 @@ declare module "styles:*" {
   const css: string;
   export default css;
 }
+
+/** The script of the engine's worker. It comes inside the page's own, so that the worker can start at once. */
+declare module "worker:engine" {
+  const source: string;
+  export default source;
+}

@@ -1,7 +1,8 @@
 // The one worker that all the sandboxes of a page share. It holds nothing that
 // they can't give it again, so every trouble has the same cure: end it, start
 // another, and let each sandbox reopen from its journal.
-import { loadModule, loadScript } from "./loader";
+import source from "worker:engine";
+import { loadModule } from "./loader";
 import { type Bytes, type FromWorker, reason, type ToWorker } from "./protocol";
 import type { Loading } from "./types";
 
@@ -30,7 +31,8 @@ class Host {
   /** After a download has failed, the browser's cache is not trusted. */
   #hasFailed = false;
   /** It is kept, so starting a new worker needs no network. */
-  #program: { build: Build; script: string; module: WebAssembly.Module } | undefined;
+  #program: { build: Build; module: WebAssembly.Module } | undefined;
+  #script: string | undefined;
   #worker: Worker | undefined;
   /** A worker that starts up while its engine is still on the way. */
   #spare: Worker | undefined;
@@ -70,15 +72,16 @@ class Host {
   restart(): void {
     this.#end();
     if (!this.#program || this.#guests.size === 0) return;
-    this.#worker = this.#spare ?? this.#spawn(this.#program.script);
+    this.#worker = this.#spare ?? this.#spawn();
     this.#spare = undefined;
     this.#worker.postMessage({ module: this.#program.module } satisfies ToWorker, []);
     for (const guest of this.#guests.values()) guest.reopen();
     if (this.#program.build === this.#wanted) this.#report({ phase: "ready" });
   }
 
-  #spawn(script: string): Worker {
-    const worker = new Worker(script);
+  #spawn(): Worker {
+    // A worker can't be started from another origin's URL, but it can from a Blob.
+    const worker = new Worker((this.#script ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }))));
     const current = (): boolean => this.#worker === worker;
     worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => current() && this.#receive(data));
     worker.addEventListener("error", (event) => {
@@ -130,8 +133,9 @@ class Host {
     this.#fetching = true;
     progress(0);
     try {
-      const [script, module] = await Promise.all([this.#program?.script ?? this.#startEarly(), loadModule(ASSETS[build], this.#hasFailed, progress)]);
-      this.#program = { build, script, module };
+      const compiled = loadModule(ASSETS[build], this.#hasFailed, progress);
+      this.#spare ??= this.#spawn();
+      this.#program = { build, module: await compiled };
       this.#fetching = false;
       this.restart();
     } catch (error) {
@@ -139,12 +143,6 @@ class Host {
       this.#hasFailed = true;
       this.#report({ phase: "failed", reason: reason(error) });
     }
-  }
-
-  async #startEarly(): Promise<string> {
-    const script = await loadScript(this.#hasFailed);
-    this.#spare ??= this.#spawn(script);
-    return script;
   }
 
   #report(loading: Loading): void {

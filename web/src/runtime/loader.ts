@@ -1,4 +1,4 @@
-// Downloads the worker's script and the engines.
+// Downloads built files, and compiles an engine as it arrives.
 
 /** In the npm package, the user's bundler has said where each file is. */
 export const urlOf = (asset: Asset): URL => (PACKAGED ? new URL(asset.url) : new URL(asset.url, import.meta.url));
@@ -8,12 +8,6 @@ export async function get(asset: Asset, afresh = false): Promise<Response> {
   const response = await fetch(urlOf(asset), { cache: afresh ? "reload" : "default" });
   if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
   return response;
-}
-
-/** A worker can't be started from another origin's URL, but it can from a Blob. */
-export async function loadScript(afresh: boolean): Promise<string> {
-  const source = await (await get(ASSETS.worker, afresh)).text();
-  return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 }
 
 export async function loadModule(asset: Asset, afresh: boolean, progress: (loaded: number) => void): Promise<WebAssembly.Module> {

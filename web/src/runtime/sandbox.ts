@@ -8,6 +8,8 @@ import type { Argument, Entry, Listener, Receiver, Sandbox, Socket, State, Value
 /** The whole texts of long replies are kept up to this many bytes, the latest first. */
 const WHOLE_BYTES = 128 << 20;
 const MAX_REVERTS = 20;
+/** Saving and drawing take far longer than a command, so those of a socket are gathered for this many milliseconds. */
+const GATHERING = 100;
 
 const unopened: EngineState = { ready: false, paused: false, now: 0, revision: 0, differing: [], connections: [] };
 
@@ -36,6 +38,9 @@ export class RecordedSandbox implements Sandbox {
   #from = 0;
   #replaced: "loaded" | "edited" | undefined;
   #attachments = new Map<string, string>();
+  /** What `onJournal` has yet to hear. */
+  #unjournaled: { edited: boolean } | undefined;
+  #gathering: number | undefined;
 
   constructor(settings: Settings = {}) {
     const owner = {
@@ -49,6 +54,7 @@ export class RecordedSandbox implements Sandbox {
 
   /** Puts another session in this one's place, and gives its title. If it rejects, it must be called again. */
   async load(source: Source, resumeAt = 0): Promise<string> {
+    this.#release();
     this.#earlier = [];
     this.#replaced = "loaded";
     return String(await this.channel.open(source, resumeAt));
@@ -108,12 +114,16 @@ export class RecordedSandbox implements Sandbox {
       get listening() {
         return Boolean(find(name)?.subscribed || find(name)?.monitoring);
       },
-      write: async (commands) => !((await this.channel.request("batch", [name], encode(commands))).error instanceof StoppedError),
+      write: async (commands) => {
+        this.#gathering ??= setTimeout(() => this.#release(), GATHERING);
+        return !((await this.channel.request("batch", [name], encode(commands))).error instanceof StoppedError);
+      },
       close: async () => {
         // Stop drops requests, and may drop this one.
         do await this.disconnect(name);
         while (find(name) && this.channel.hasSource);
         this.#sockets.delete(name);
+        this.#release();
       },
     };
   }
@@ -165,6 +175,7 @@ export class RecordedSandbox implements Sandbox {
   }
 
   async #revertibly(change: () => Promise<unknown>): Promise<void> {
+    this.#release();
     const before = this.#earlier;
     if (this.entries.length > 0 || this.#attachments.size > 0) {
       const journal = this.channel.journal.copy();
@@ -187,7 +198,8 @@ export class RecordedSandbox implements Sandbox {
   }
 
   #update({ from, entries, wholes, attached, streams, state }: Update, parts: Bytes[], edited: boolean): void {
-    if (from < this.entries.length) {
+    const cut = from < this.entries.length;
+    if (cut) {
       for (const index of this.#wholes.keys()) if (index >= from) this.#wholes.delete(index);
     }
     this.entries.length = from;
@@ -199,8 +211,9 @@ export class RecordedSandbox implements Sandbox {
     if (this.#replaced || attached.length > 0) this.#attachments = new Map([...(this.#replaced ? [] : this.#attachments), ...attached]);
     this.#engine = state;
     this.#engineAt = performance.now();
-    this.onJournal?.(edited || this.#replaced === "edited", state.ready);
+    this.#unjournaled = { edited: edited || this.#replaced === "edited" || this.#unjournaled?.edited === true };
     this.#replaced = undefined;
+    if (cut) this.#release();
     for (const { connection, bytes = -1, closed } of streams) this.#sockets.get(connection)?.(parts[bytes], closed);
   }
 
@@ -211,6 +224,14 @@ export class RecordedSandbox implements Sandbox {
       total += whole.text.length + (whole.escaped?.length ?? 0);
       if (total > WHOLE_BYTES && kept !== index) this.#wholes.delete(kept);
     }
+  }
+
+  /** Ends any gathering. */
+  #release(): void {
+    if (this.#gathering === undefined) return;
+    clearTimeout(this.#gathering);
+    this.#gathering = undefined;
+    this.#publish();
   }
 
   #publish(): void {
@@ -226,7 +247,10 @@ export class RecordedSandbox implements Sandbox {
       connections: connections.filter(({ name }) => !this.#sockets.has(name)),
       paused, deadline, viewing, differing,
     };
-    const from = this.#from;
+    if (this.#gathering !== undefined) return;
+    const [from, news] = [this.#from, this.#unjournaled];
+    this.#unjournaled = undefined;
+    if (news) this.onJournal?.(news.edited, this.#engine.ready);
     this.#from = this.entries.length;
     for (const listener of this.#listeners) listener(from);
   }
