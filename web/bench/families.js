@@ -4,6 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { binary } from "../tests/harness/server.js";
+import { withCells } from "./cells.js";
 import { redisTool, withRedis } from "./redis.js";
 import { medians, ratio, table, thousands, timed } from "./report.js";
 
@@ -78,25 +79,35 @@ function ways({ page, redis, port, folder }) {
   };
 }
 
-export function wide({ withApi, folder, short, runs }) {
-  const count = short ? 100 : 1000;
-  return withRedis(folder, (redis, port) => withApi(async (page) => {
-    await page.evaluate(async () => (globalThis.db = await kvplay.open()).call("EVAL", "return 1", 0)); // brings the full engine
-    const all = Object.entries(ways({ page, redis, port, folder }));
-    const [speeds, growths] = [[["family", ...all.map(([way]) => way)]], [["family", ...all.map(([way]) => way)]]];
-    for (const [name, family] of Object.entries(families)) {
-      const [few, many] = [commandsOf(family, count), commandsOf(family, 10 * count)];
-      const [speed, growth] = [[name], [name]];
-      for (const [way, measure] of all) {
-        const fits = way !== "redis.call" || !notFromLua.includes(name);
-        const [large, small] = fits ? [await medians(Math.min(runs, 3), () => measure(many)), await medians(Math.min(runs, 3), () => measure(few))] : [];
-        speed.push(fits ? `${thousands((1000 * many.length) / large.own)}, ${ratio(large.peer / large.own)}` : "");
-        growth.push(fits ? ratio(large.own / small.own) : "");
-      }
-      speeds.push(speed);
-      growths.push(growth);
+async function report(allWays, count, runs) {
+  const head = ["family", ...Object.keys(allWays)];
+  const [speeds, growths] = [[head], [head]];
+  for (const [name, family] of Object.entries(families)) {
+    const measured = async (measure, n) => {
+      const commands = commandsOf(family, n);
+      return { length: commands.length, ...(await medians(runs, () => measure(commands, `(${commandsOf})(${family}, ${n})`))) };
+    };
+    const [speed, growth] = [[name], [name]];
+    for (const [way, measure] of Object.entries(allWays)) {
+      const fits = way !== "redis.call" || !notFromLua.includes(name);
+      const [large, small] = fits ? [await measured(measure, 10 * count), await measured(measure, count)] : [];
+      speed.push(fits ? `${thousands((1000 * large.length) / large.own)}, ${ratio(large.peer / large.own)}` : "");
+      growth.push(fits ? ratio(large.own / small.own) : "");
     }
-    table(`Commands a second over ${(10 * count).toLocaleString("en")} commands, and against native Redis through ioredis or redis-cli`, speeds);
-    table("The time for those, against the time for a tenth of them", growths);
-  }));
+    speeds.push(speed);
+    growths.push(growth);
+  }
+  table(`Commands a second over ${(10 * count).toLocaleString("en")} commands, and against native Redis through ioredis, redis-cli or node-redis`, speeds);
+  table("The time for those, against the time for a tenth of them", growths);
+}
+
+export function wide({ withApi, withPage, folder, short, runs }) {
+  const reportOn = (allWays) => report(allWays, short ? 100 : 1000, Math.min(runs, 3));
+  return withRedis(folder, async (redis, port) => {
+    await withApi(async (page) => {
+      await page.evaluate(async () => (globalThis.db = await kvplay.open()).call("EVAL", "return 1", 0)); // brings the full engine
+      await reportOn(ways({ page, redis, port, folder }));
+    });
+    await withPage((page) => withCells(page, port, reportOn));
+  });
 }
