@@ -85,7 +85,10 @@ func (c *conn) run(input string) (rest string) {
 		writer := !c.writing
 		c.writing = true
 		c.tick()
-		for more && c.unsent <= maxUnsent {
+		for unseen := len(input); more && c.unsent <= maxUnsent; {
+			if len(input) <= unseen && c.parser.missing == 0 {
+				unseen = c.prefetch(input)
+			}
 			input, more = c.next(input)
 		}
 		if c.setAlarm(); writer {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/resp"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -85,26 +86,40 @@ func inline(in string) (args []string, rest string, err error) {
 	return args, rest, nil
 }
 
-// cutLine takes a line up to its CR, and like Redis, skips the next byte unseen.
-func cutLine(in, what string) (line, rest string, ok bool, err error) {
+// notCount stands for a length line that is not a number.
+const notCount = math.MaxInt64
+
+// cutCount reads a length line after its marker. Like Redis, it goes up to the CR, and skips the next byte unseen.
+// It takes nothing from a line that is not all there.
+func cutCount(in, what string) (count int64, rest string, err error) {
+	if len(in) >= 5 && chars.IsDigit(in[1]) { // nearly every line has one digit or two
+		if count = int64(in[1] - '0'); in[2] == '\r' {
+			return count, in[4:], nil
+		} else if count > 0 && chars.IsDigit(in[2]) && in[3] == '\r' {
+			return 10*count + int64(in[2]-'0'), in[5:], nil
+		}
+	}
 	end := strings.IndexByte(in, '\r')
 	if end < 0 && len(in) > maxLine {
-		return "", in, false, protocolError("too big " + what + " count string")
+		return 0, in, protocolError("too big " + what + " count string")
 	} else if end < 0 || end+2 > len(in) {
-		return "", in, false, nil
+		return 0, in, nil
 	}
-	return in[:end], in[end+2:], true, nil
+	count, ok := num.Int(in[min(1, end):end])
+	if !ok {
+		count = notCount
+	}
+	return count, in[end+2:], nil
 }
 
 func (p *parser) header(in string, guest bool) (rest string, err error) {
-	line, rest, ok, err := cutLine(in, "mbulk")
-	if !ok {
+	count, rest, err := cutCount(in, "mbulk")
+	switch {
+	case len(rest) == len(in):
 		return in, err
-	}
-	count, ok := num.Int(line[1:])
-	if !ok || count > math.MaxInt32 {
+	case count > math.MaxInt32:
 		return in, protocolError("invalid multibulk length")
-	} else if guest && count > maxGuestArgs {
+	case guest && count > maxGuestArgs:
 		return in, protocolError("unauthenticated multibulk length")
 	}
 	p.forget()
@@ -113,23 +128,20 @@ func (p *parser) header(in string, guest bool) (rest string, err error) {
 }
 
 func (p *parser) argument(in string, maxBulk int64, guest bool) (rest string, err error) {
-	line, rest, ok, err := cutLine(in, "bulk")
-	if !ok {
-		return in, err
-	}
-	if in[0] != '$' {
-		return in, protocolError("expected '$', got '" + in[:1] + "'")
-	}
-	size, ok := num.Int(line[1:])
+	size, rest, err := cutCount(in, "bulk")
 	switch {
-	case !ok || size < 0 || size > maxBulk:
+	case len(rest) == len(in):
+		return in, err
+	case in[0] != '$':
+		return in, protocolError("expected '$', got '" + in[:1] + "'")
+	case size < 0 || size > maxBulk || size == notCount:
 		return in, protocolError("invalid bulk length")
 	case guest && size > maxGuestBulk:
 		return in, protocolError("unauthenticated bulk length")
 	case size > maxRequest-p.size:
 		return in, protocolError("too big request")
 	case size+2 > int64(len(rest)):
-		p.need = len(line) + 2 + int(size) + 2
+		p.need = len(in) - len(rest) + int(size) + 2
 		return in, nil
 	}
 	p.args, p.size = append(p.args, rest[:size]), p.size+size+argumentCost

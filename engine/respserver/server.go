@@ -39,8 +39,10 @@ type Server struct {
 	mu       sync.Mutex
 	engine   *engine.Engine
 	conns    map[engine.ConnID]*conn // until their sockets are done with
+	recent   *conn                   // had the last output, and most likely has the next
 	buffered int64                   // what they hold in all
 	spares   [][]byte                // empty buffers for output
+	scout    parser                  // for prefetch
 	ahead    time.Duration           // of the machine's clock
 	wakeAt   int64                   // when the timekeeper will next look
 	progress sync.Cond               // a script has ended, output has drained or a connection has closed
@@ -110,11 +112,18 @@ func (s *Server) connect(socket net.Conn) *conn {
 	return c
 }
 
+func (s *Server) find(id engine.ConnID) *conn {
+	if s.recent == nil || s.recent.id != id {
+		s.recent = s.conns[id]
+	}
+	return s.recent
+}
+
 // deliver queues outputs on their connections, and closes those that fall too far behind.
 func (s *Server) deliver(outputs []engine.Output) {
 	var behind []*conn
 	for i := range outputs {
-		if c := s.conns[outputs[i].Conn]; c != nil && !c.queue(&outputs[i]) {
+		if c := s.find(outputs[i].Conn); c != nil && !c.queue(&outputs[i]) {
 			c.closed, behind = true, append(behind, c)
 		}
 	}

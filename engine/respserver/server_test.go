@@ -277,3 +277,19 @@ func TestLimitsFollowTheConfiguration(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// The server looks ahead in a pipeline once there are many keys. That must change no reply.
+func TestPipelineOverManyKeys(t *testing.T) {
+	_, addr := start(t, respserver.Options{})
+	dial(t, addr).do("DEBUG POPULATE 10000", "OK")
+	var request, want string
+	for i := range 1000 {
+		n := strconv.Itoa(i * 7)
+		request += command("GET", "key:"+n) + command("EVAL", "return 1", "1", "") + "EXISTS none\r\n"
+		want += string(resp.Append(nil, resp.Bulk("value:"+n), resp.RESP2)) + ":1\r\n:0\r\n"
+	}
+	want += "-ERR Protocol error: invalid bulk length\r\n"
+	if got := exchange(t, addr, request+"*2\r\n$3\r\nGET\r\n$x\r\n", false); got != want {
+		t.Errorf("got %d bytes that end in %q", len(got), got[max(len(got)-60, 0):])
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 
 	"github.com/kvplay/kvplay/engine"
@@ -36,6 +37,10 @@ var Resp = Command{
 				return err
 			}
 			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "url", "redis://"+listener.Addr().String())
+			// Go collects garbage each time its heap doubles, which with little data is all the
+			// time. This is never touched, so it takes no memory itself, but it counts as heap.
+			ballast := make([]byte, 16<<20)
+			defer runtime.KeepAlive(ballast)
 			return respserver.New(respserver.Options{Seed: *seed, MemoryLimit: memory << 20, KeepGoroutine: true}).Serve(ctx, listener)
 		}
 	},

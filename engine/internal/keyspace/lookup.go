@@ -40,6 +40,9 @@ func (db *DB) Peek(key string) Item {
 	return Item{}
 }
 
+// Prefetch makes it quicker to find a few keys soon; see dict.Prefetch.
+func (db *DB) Prefetch(keys []string) { db.keys.Prefetch(keys) }
+
 // A lookup is the last one made in a database. A command asks for its key
 // several times over, and all but the first are answered from here.
 type lookup struct {
