@@ -58,10 +58,10 @@ test-go:
 FUZZTIME ?= 20s
 .PHONY: fuzz
 fuzz:
-	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | { while IFS=': ' read -r file _ name; do \
 		echo "$$file: $$name"; \
-		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 || exit; \
-	done
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 || failed="$$failed $$name"; \
+	done; test -z "$$failed" || { echo "failed:$$failed"; exit 1; }; }
 
 # The tests are tightened, as the engine is. respserver needs real sockets.
 test-wasm:
