@@ -31,6 +31,8 @@ type instruction struct {
 	kb, kc      *Value
 }
 
+const maxJump = 1<<17 - 1
+
 // registers is a function's window on the stack. No uint8 can point outside it.
 type registers [256]Value
 
@@ -88,7 +90,7 @@ const (
 	opVarargs    = uint8(gopher.OP_VARARG)   // b-1 values from a on = ...
 )
 
-// adopt unpacks a function and those inside it. It returns nil if one needs too many registers.
+// adopt unpacks a function and those inside it. It returns nil if one is too large.
 func (c *Chunk) adopt(proto *gopher.FunctionProto) *code {
 	own := &code{
 		chunk: c, index: len(c.functions), sites: fillSites(proto.DbgSourcePositions),
@@ -96,42 +98,53 @@ func (c *Chunk) adopt(proto *gopher.FunctionProto) *code {
 		registers: int(proto.NumUsedRegisters) + 1, instructions: make([]instruction, len(proto.Code)),
 	}
 	c.functions = append(c.functions, own)
-	constants := make([]Value, len(proto.Constants))
-	for i, constant := range proto.Constants {
+	constants := unpackConstants(proto.Constants)
+	for pc, packed := range proto.Code {
+		if own.instructions[pc] = unpackInstruction(packed, constants); !own.admit(&own.instructions[pc]) {
+			return nil
+		}
+	}
+	own.inner = make([]*code, len(proto.FunctionPrototypes))
+	for i, inner := range proto.FunctionPrototypes {
+		if own.inner[i] = c.adopt(inner); own.inner[i] == nil {
+			return nil
+		}
+	}
+	return own
+}
+
+// admit makes up for what the compiler overlooks: the registers of new closures
+// and of loops' variables, and that a backward jump may not fit in its instruction.
+func (c *code) admit(in *instruction) bool {
+	c.registers = max(c.registers, int(in.a)+1)
+	if in.op == opForLoop || in.op == opIterate {
+		c.registers = max(c.registers, int(in.a)+4+int(in.c))
+	}
+	jumps := in.op == opJump || in.op == opForPrepare
+	return c.registers < len(registers{}) && (!jumps || len(c.instructions) <= maxJump)
+}
+
+func unpackConstants(packed []gopher.LValue) []Value {
+	constants := make([]Value, len(packed))
+	for i, constant := range packed {
 		if n, ok := constant.(gopher.LNumber); ok {
 			constants[i] = Number(float64(n))
 		} else {
 			constants[i] = String(constant.String())
 		}
 	}
-	for pc, packed := range proto.Code {
-		in := unpackInstruction(packed, constants)
-		own.instructions[pc] = in
-		own.registers = max(own.registers, int(in.a)+1) // the compiler forgets a new closure's, and a loop's variables
-		if in.op == opForLoop || in.op == opIterate {
-			own.registers = max(own.registers, int(in.a)+4+int(in.c))
-		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		if own.inner = append(own.inner, c.adopt(inner)); own.inner[len(own.inner)-1] == nil {
-			return nil
-		}
-	}
-	if own.registers > len(registers{}) {
-		return nil
-	}
-	return own
+	return constants
 }
 
 func unpackInstruction(packed uint32, constants []Value) instruction {
-	const isConstant, jumpBias = 0x100, 1<<17 - 1
+	const isConstant = 0x100
 	op, a, b, c, wide := int(packed>>26), uint8(packed>>18), packed&0x1ff, packed>>9&0x1ff, int32(packed&0x3ffff)
 	in := instruction{op: uint8(op), a: a}
 	switch op {
 	case gopher.OP_NOP:
 		in.op = opJump
 	case gopher.OP_JMP, gopher.OP_FORPREP, gopher.OP_FORLOOP:
-		in.n = wide - jumpBias
+		in.n = wide - maxJump
 	case gopher.OP_CLOSURE:
 		in.n = wide
 	case gopher.OP_LOADK:

@@ -67,6 +67,7 @@ func (vm *VM) Protect(run func()) *Failure {
 	vm.fuel, vm.pending, vm.metered = sliceWork, 0, true
 	failure := vm.try(run)
 	vm.metered = false
+	vm.allowance = max(vm.allowance, 0)
 	vm.endCoroutines()
 	vm.reset()
 	return failure

@@ -143,6 +143,8 @@ func TestLimits(t *testing.T) {
 		{`return cjson.decode('[' .. ('{},'):rep(1e6) .. '1]')`, oom},
 		{`redis.call('set', 'k', ('x'):rep(1e6)) local t = {} while true do t[#t + 1] = redis.call('getrange', 'k', #t, -1) end`, oom},
 
+		{`local function f() f() end pcall(f) return 'caught'`, "caught"},
+		{`local function f(n) if n > 0 then f(n - 1) end coroutine.yield() end while true do coroutine.wrap(f)(19000) end`, oom},
 		{`local function f() f() end f()`, "stack overflow"},
 		{`local function f(...) return 1 + f(1, ...) end f()`, "stack overflow"},
 		{`coroutine.wrap(function() local function f() f() end f() end)()`, "stack overflow"},
@@ -158,6 +160,8 @@ func TestLimits(t *testing.T) {
 		{`if a then ` + strings.Repeat("elseif a then ", 1e4) + "end", "too many syntax levels"},
 		{strings.Repeat("type(1)", 2e5), "more than 500000 tokens"},
 		{`return math.max(1` + strings.Repeat(",1", 300) + ")", "function or expression too complex"},
+		{`return math.max(1` + strings.Repeat(",function() end", 300) + ")", "function or expression too complex"},
+		{`local a for i = 1, 2 do ` + strings.Repeat("a = #a[1] ", 7e4) + "end", "function or expression too complex"},
 		{`local t = {} for i = 1, 3e4 do t[i] = i end assert(loadstring('return {' .. table.concat(t, ',') .. '}'))`, "more than 20000 constants"},
 
 		// The deepest that is allowed must fit on the stack in WASM too.
@@ -167,11 +171,13 @@ func TestLimits(t *testing.T) {
 			return (('x'):gsub('x', function() return f(n - 1) end)) end return f(195)`, "[[[{}]]]"},
 
 		// What is shared or dropped does not count.
+		{`local function f(n) if n > 0 then f(n - 1) return end local s = ('x'):rep(1e6) end for n = 100, 1, -1 do f(n) end return 'fits'`, "fits"},
 		{`local s, t = ('x'):rep(1e6), {} for i = 1, 100 do t[i] = s end for i = 1, 100 do s = s:upper() end return 'fits'`, "fits"},
 	} {
 		t.Run(c[0][:min(len(c[0]), 80)], func(t *testing.T) {
 			s := open(t)
 			s.expect(s.do("EVAL", c[0], "0"), c[1])
+			s.restart()
 			s.expect(s.do("EVAL", "return ('fine'):rep(1)", "0"), "fine")
 		})
 	}
