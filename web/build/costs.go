@@ -1,7 +1,7 @@
 package main
 
-// This file says where an engine's bytes go. It sorts the functions of a build
-// that has its names by package, and compresses each package's code by itself.
+// This file says where an engine's bytes go. It sorts the functions by package,
+// and compresses each package's code by itself.
 
 import (
 	"cmp"
@@ -13,24 +13,25 @@ import (
 	"github.com/kvplay/kvplay/web/build/tighten"
 )
 
-// partsOf returns the code of each package, and the data.
-func partsOf(module []byte) map[string][]byte {
+// partsOf returns the code of each package, and the data. Only the linked module has the names.
+func partsOf(linked, module []byte) map[string][]byte {
 	parts := map[string][]byte{"(data: strings, types and the runtime's tables of functions)": tighten.Data(module)}
-	for name, code := range tighten.Functions(module) {
+	bodies := tighten.Bodies(module)
+	for name := range tighten.Functions(linked) {
 		name, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(name, "github.com_"), "kvplay_kvplay_"), ".")
-		parts[name] = append(parts[name], code...)
+		parts[name], bodies = append(parts[name], bodies[0]...), bodies[1:]
 	}
 	return parts
 }
 
 func printCosts() error {
 	for _, engine := range engines {
-		module, err := engine.compile(true)
+		linked, module, err := engine.compile()
 		if err != nil {
 			return err
 		}
 		costs := map[string]int{}
-		for name, part := range partsOf(module) {
+		for name, part := range partsOf(linked, module) {
 			packed, err := pack(part, compressors[".br"])
 			if err != nil {
 				return err

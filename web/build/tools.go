@@ -45,7 +45,7 @@ func compilerFlags() []string {
 // which is fetched when a command needs it.
 func (s *site) addEngines() error {
 	for _, engine := range engines {
-		data, err := engine.compile(false)
+		_, data, err := engine.compile()
 		if err != nil {
 			return err
 		}
@@ -58,19 +58,19 @@ type engine struct{ name, tags string }
 
 var engines = []engine{{"core.wasm", "core"}, {"full.wasm", ""}}
 
-func (e engine) compile(keepNames bool) ([]byte, error) {
+// compile returns the engine as Go links it, and as it is served.
+func (e engine) compile() (linked, module []byte, err error) {
 	out := filepath.Join(scratchDir, e.name)
 	args := slices.Concat([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-w -buildid=", "-tags=" + e.tags}, compilerFlags())
 	compile := exec.Command("go", append(args, "-o", out, "./wasm/engine")...)
 	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if _, err := output(compile); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	module, err := os.ReadFile(out)
-	if err != nil {
-		return nil, err
+	if linked, err = os.ReadFile(out); err == nil {
+		module, err = tighten.Module(linked, false)
 	}
-	return tighten.Module(module, keepNames)
+	return linked, module, err
 }
 
 // addTypes publishes the declarations of the JavaScript API beside it.

@@ -6,7 +6,7 @@ import { pickLanguage, Words } from "./console/words";
 import { StoppedError } from "./runtime/channel";
 import { reason } from "./runtime/protocol";
 import { RecordedSandbox } from "./runtime/sandbox";
-import { readLink } from "./sessions/packing";
+import { readLink } from "./sessions/address";
 
 const words = new Words(document);
 const sandbox = new RecordedSandbox();

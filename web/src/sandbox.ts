@@ -70,5 +70,9 @@ if (entered.trim() !== "") {
 }
 if (early === "") consoles.main.draft = loadDraft();
 // A phone may drop a hidden page without another event.
-document.addEventListener("visibilitychange", () => saveDraft(consoles.main.draft));
+document.addEventListener("visibilitychange", () => {
+  const { loading, queued } = sandbox.state;
+  const waiting = loading.phase === "ready" ? [] : queued.filter(({ connection }) => connection === "").map(({ text }) => text);
+  saveDraft([...waiting, consoles.main.draft].filter(Boolean).join("\n"));
+});
 if (document.activeElement === document.body) focusPrompt();

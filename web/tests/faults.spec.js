@@ -1,6 +1,7 @@
 // What a browser and its computer do to a page: downloads that fail, sleep, a clock that jumps, and memory that runs out.
 import { createServer } from "node:http";
-import { button, enter, log, open, outputs, run } from "./harness/console.js";
+import { openPane, start } from "./harness/cell.js";
+import { button, enter, log, open, outputs, prompt, run } from "./harness/console.js";
 import { expect } from "./harness/index.js";
 import { builtFile, serve } from "./harness/static-host.js";
 import { expectReplies, play, pre, press, test } from "./harness/widget.js";
@@ -74,6 +75,27 @@ test("without the full engine, Stop gives the prompt back", async ({ page, conte
   await button(page, "Stop").click();
   await run(page, "INCR n", "(integer) 2");
   await expect(button(page, "Try again")).toBeHidden();
+});
+
+test("lines that are still waiting for the engine come back to the prompt after a reload", async ({ page, context }) => {
+  await context.route("**/core-*", (route) => route.abort());
+  await page.goto("/");
+  await enter(page, "SET a 1");
+  await prompt(page).fill("GET a");
+  await context.unroute("**/core-*");
+  await page.reload();
+  await expect(prompt(page)).toHaveValue("SET a 1\nGET a");
+});
+
+test("the commands of a cell that is still running outlive a crash of the tab", async ({ page, context }) => {
+  await page.goto("/");
+  await start(await openPane(page), 'for (let i = 0; i < 5; i++) await redis.incr("n"); setInterval(() => {}, 1000);');
+  await expect(log(page)).toContainText("(integer) 5");
+  (await context.newCDPSession(page)).send("Page.crash").catch(() => {});
+  await page.waitForEvent("crash");
+  const next = await context.newPage();
+  await next.goto("/");
+  await run(next, "GET n", '"5"');
 });
 
 test("a tab that has slept for a month catches up, and goes on saving", async ({ page, context }) => {

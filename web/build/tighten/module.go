@@ -59,13 +59,22 @@ func readNames(module []byte) (names []string) {
 // Functions yields the name and body of each function of a module that has its names.
 func Functions(module []byte) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		names, r := readNames(module), find(module, codeSection, "")
-		for _, name := range names[len(names)-int(r.uint()):] {
-			if !yield(name, r.sized()) {
+		names, bodies := readNames(module), Bodies(module)
+		for i, name := range names[len(names)-len(bodies):] {
+			if !yield(name, bodies[i]) {
 				return
 			}
 		}
 	}
+}
+
+// Bodies returns the body of each function of a module.
+func Bodies(module []byte) (bodies [][]byte) {
+	r := find(module, codeSection, "")
+	for range r.uint() {
+		bodies = append(bodies, r.sized())
+	}
+	return bodies
 }
 
 // Data returns a module's data section.

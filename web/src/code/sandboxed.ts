@@ -1,4 +1,4 @@
-import { urlOf } from "../runtime/loader";
+import { urlOf } from "../runtime/site";
 
 export const frameUrl = urlOf(ASSETS.runner);
 

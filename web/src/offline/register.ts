@@ -1,7 +1,7 @@
 // The page's side of the service worker. That starts once it can't slow anything down, since it downloads every lazy part.
 import { sandboxedFrame } from "../code/sandboxed";
+import { root } from "../runtime/site";
 import type { Sandbox } from "../runtime/types";
-import { root } from "../sessions/packing";
 
 /** In milliseconds. */
 const QUIET = 1000;

@@ -1,7 +1,5 @@
 // Downloads built files, and compiles an engine as it arrives.
-
-/** In the npm package, the user's bundler has said where each file is. */
-export const urlOf = (asset: Asset): URL => (PACKAGED ? new URL(asset.url) : new URL(asset.url, import.meta.url));
+import { urlOf } from "./site";
 
 /** `afresh` goes past the browser's cache, which may have kept a bad answer. */
 export async function get(asset: Asset, afresh = false): Promise<Response> {

@@ -74,6 +74,19 @@ export class RecordedSandbox implements Sandbox {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Resolves once nothing is running. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (this.state.running) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+
   async submit(text: string, connection = ""): Promise<readonly Entry[]> {
     return (await this.channel.request("text", [connection, text])).lines;
   }
@@ -254,11 +267,4 @@ export class RecordedSandbox implements Sandbox {
     this.#from = this.entries.length;
     for (const listener of this.#listeners) listener(from);
   }
-}
-
-/** Opens an empty sandbox. It may be used at once, while the engine downloads. */
-export function openSandbox(settings?: Settings): Sandbox {
-  const sandbox = new RecordedSandbox(settings);
-  sandbox.load(new Journal()).catch(unlessOvertaken);
-  return sandbox;
 }

@@ -1,4 +1,4 @@
-// What a page programs against. `openSandbox` in sandbox.ts returns a Sandbox at once: every
+// What a page programs against. sandbox.ts has the one kind of Sandbox. Every
 // method may be called before the engine has arrived, and takes effect in order.
 
 /** A reply as a value. Bytes that are not UTF-8 stay bytes, and integers past 2^53 are BigInt. */

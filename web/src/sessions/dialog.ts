@@ -3,7 +3,7 @@ import html from "fragments:sessions";
 import { fragments, part } from "../console/dom";
 import type { Args, Words } from "../console/words";
 import { reason } from "../runtime/protocol";
-import { root } from "./packing";
+import { root } from "../runtime/site";
 import type { Link, Store } from "./store";
 
 export const clone = fragments(html);

@@ -5,14 +5,6 @@ import type { Bytes } from "../runtime/protocol";
 export const MAX_FILE = 512 << 20;
 export const MAX_SHARED = 32 << 20;
 
-export const FRAGMENT = "#session=";
-
-/** Where a page that bundles the npm package says that a sandbox is, if it does. */
-export const namedSandbox = (): string | undefined => document.querySelector<HTMLMetaElement>("meta[name=kvplay-sandbox]")?.content;
-
-/** The root of the site. Every script is in the folder below it. */
-export const root = PACKAGED ? new URL(namedSandbox() ?? "", document.baseURI) : new URL("../", import.meta.url);
-
 async function collect(stream: ReadableStream): Promise<Bytes> {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
@@ -36,24 +28,6 @@ export async function unpack(packed: Blob, limit: number): Promise<Bytes> {
     const fault = size > limit ? `it unpacks to more than ${limit >> 20} MB` : "this is not a kvplay session, or it is cut short";
     throw new Error(fault, { cause });
   }
-}
-
-export function toFragment(packed: Bytes): string {
-  const base64 = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
-  return FRAGMENT + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
-function fromFragment(hash: string): Blob {
-  const binary = atob(hash.slice(FRAGMENT.length).replaceAll("-", "+").replaceAll("_", "/"));
-  return new Blob([Uint8Array.from(binary, (char) => char.charCodeAt(0))]);
-}
-
-/** The session that this page was opened on: the one in its fragment, or else the server's. */
-export async function readLink(): Promise<Bytes> {
-  if (location.hash.startsWith(FRAGMENT)) return unpack(fromFragment(location.hash), MAX_SHARED);
-  const response = await fetch(document.querySelector<HTMLLinkElement>("#saved-session")!.href);
-  if (!response.ok) throw new Error(`the server gave status ${response.status}`);
-  return unpack(await response.blob(), MAX_SHARED);
 }
 
 export function download(name: string, bytes: Bytes): void {

@@ -1,14 +1,17 @@
 // Which session the page's sandbox holds: it opens the right one at the start, keeps it
 // saved, and puts another in its place on request. The dialogs load when first opened.
 import { part } from "../console/dom";
-import type { Args, Words } from "../console/words";
+import type { Words } from "../console/words";
 import { type Source, StoppedError } from "../runtime/channel";
 import { Journal } from "../runtime/journal";
 import { encode, reason } from "../runtime/protocol";
 import { RecordedSandbox } from "../runtime/sandbox";
+import { root } from "../runtime/site";
 import { attempt } from "../sandbox/storage";
+import { inFragment, readCommands, readLink } from "./address";
 import { Autosave, type Stored } from "./autosave";
-import { download, FRAGMENT, MAX_FILE, pack, readLink, root, unpack } from "./packing";
+import { Note } from "./note";
+import { download, MAX_FILE, pack, unpack } from "./packing";
 import { type Listed, Store } from "./store";
 
 /** In sessionStorage, the session of this tab; in localStorage, where a closed one's clock had got to. */
@@ -17,10 +20,6 @@ const CLOCK_KEY = "kvplay-clock";
 
 /** A name that changes with the engine. */
 const ENGINE = ASSETS.full.url;
-
-/** A link may carry commands, to run or to put in the prompt of a new session. */
-const COMMANDS = /^#(run|fill)=/;
-const inAddress = (): boolean => location.hash.startsWith(FRAGMENT) || COMMANDS.test(location.hash);
 
 export class Sessions {
   readonly sandbox = new RecordedSandbox({ durable: true });
@@ -31,13 +30,13 @@ export class Sessions {
   #failing = false;
   /** Whether the address is still that of a link. */
   #onLink = false;
-  #offered: (() => Promise<void>) | undefined;
-  readonly #note = part(document, ".session-note");
+  readonly #note: Note;
 
   constructor(
     readonly words: Words,
     private readonly fill: (text: string) => void,
   ) {
+    this.#note = new Note(words);
     this.sandbox.onJournal = (edited, more) => {
       this.#autosave?.follow(this.sandbox, edited, more);
       if (edited) this.#leaveLink();
@@ -45,12 +44,10 @@ export class Sessions {
     this.sandbox.onDiscard = (journal) => this.#autosave?.setAside(journal);
     addEventListener("pagehide", () => this.#leaving());
     document.addEventListener("visibilitychange", () => document.hidden && this.#leaving());
-    addEventListener("hashchange", () => inAddress() && void this.#openLink());
-    part(this.#note, ".note-download").addEventListener("click", () => this.#attend(this.#offered?.()));
-    part(this.#note, ".note-close").addEventListener("click", () => (this.#note.hidden = true));
-    part(document, "#share").addEventListener("click", () => this.#attend(import("./share").then(({ show }) => show(this))));
-    part(document, "#sessions").addEventListener("click", () => this.#attend(import("./list").then(({ show }) => show(this))));
-    this.#attend(this.#start());
+    addEventListener("hashchange", () => inFragment() && void this.#openLink());
+    part(document, "#share").addEventListener("click", () => this.#note.attend(import("./share").then(({ show }) => show(this))));
+    part(document, "#sessions").addEventListener("click", () => this.#note.attend(import("./list").then(({ show }) => show(this))));
+    this.#note.attend(this.#start());
   }
 
   get id(): string | undefined {
@@ -82,8 +79,8 @@ export class Sessions {
       if (error instanceof StoppedError) return;
       const { log, state } = stored.journal;
       const file = async (): Promise<void> => download("kvplay-damaged.bin", await pack(encode([["log", ...log], ["state", ...state]])));
-      this.#say("sessions.damaged", { reason: reason(error) }, file);
-      this.#attend(this.store?.label({ id, title, refusedBy: ENGINE }));
+      this.#note.say("sessions.damaged", { reason: reason(error) }, file);
+      this.#note.attend(this.store?.label({ id, title, refusedBy: ENGINE }));
       // The tab remembers this session until the new one is edited, so a reload into a newer release opens it.
       if (!this.#autosave) await this.#replace(new Journal());
       return;
@@ -117,7 +114,7 @@ export class Sessions {
     } catch (error) {
       this.#saved(error);
     }
-    if (inAddress() || document.querySelector("#saved-session")) return this.#openLink();
+    if (inFragment() || document.querySelector("#saved-session")) return this.#openLink();
     const own = attempt(() => sessionStorage.getItem(TAB_KEY));
     const latest = saved.find(({ id, refusedBy, earlier }) => refusedBy !== ENGINE && (own ? id === own : !earlier));
     try {
@@ -129,25 +126,18 @@ export class Sessions {
 
   async #openLink(): Promise<void> {
     try {
-      if (COMMANDS.test(location.hash)) return await this.#openCommands();
-      await this.#replace(await readLink());
+      const commands = readCommands();
+      await this.#replace(commands ? new Journal() : await readLink());
       this.#onLink = true;
       document.querySelector(".saved")?.remove();
+      if (commands?.run) void this.sandbox.submit(commands.text);
+      else if (commands) this.fill(commands.text);
     } catch (error) {
       if (error instanceof StoppedError) return;
-      this.#say("sessions.linkFailed", { reason: reason(error) });
+      this.#note.say("sessions.linkFailed", { reason: reason(error) });
       if (!this.sandbox.channel.hasSource) await this.#replace(new Journal());
       this.#onLink = true;
     }
-  }
-
-  async #openCommands(): Promise<void> {
-    const [prefix = "", verb] = COMMANDS.exec(location.hash) ?? [];
-    const text = decodeURIComponent(location.hash.slice(prefix.length));
-    await this.#replace(new Journal());
-    this.#onLink = true;
-    if (verb === "run") void this.sandbox.submit(text);
-    else this.fill(text);
   }
 
   /** From here on the page is the reader's own session, and a reload must bring that back. */
@@ -162,16 +152,16 @@ export class Sessions {
 
   /** If the source won't open, it rejects with the session before back in place. */
   async #replace(source: Source, title = "", stored?: Stored, now = 0): Promise<void> {
-    const { sandbox, store } = this;
+    const { sandbox } = this;
     const before = sandbox.channel.hasSource && { autosave: this.#autosave, journal: sandbox.channel.journal, now: sandbox.now() };
     this.#leaving();
     this.#autosave = undefined;
-    const autosave = store && new Autosave(store, (error) => this.#saved(error), title, stored);
+    const autosave = this.#autosaveFor(title, stored);
     try {
       this.#title = (await sandbox.load(source, now)) || title;
     } catch (error) {
       if (error instanceof StoppedError && sandbox.channel.hasSource) {
-        this.#autosave ??= store && new Autosave(store, (failure) => this.#saved(failure), "");
+        this.#autosave ??= this.#autosaveFor("");
       } else if (before) {
         await sandbox.load(before.journal, before.now);
         this.#autosave = before.autosave;
@@ -180,6 +170,10 @@ export class Sessions {
     }
     if (autosave) autosave.title = this.#title;
     this.#autosave = autosave;
+  }
+
+  #autosaveFor(title: string, stored?: Stored): Autosave | undefined {
+    return this.store && new Autosave(this.store, (error) => this.#saved(error), title, stored);
   }
 
   #remember(): void {
@@ -199,19 +193,8 @@ export class Sessions {
     if (failing === this.#failing) return;
     this.#failing = failing;
     part(document, ".not-saving").hidden = !failing;
-    this.#note.hidden = true;
+    this.#note.hide();
     const full = error instanceof DOMException && error.name === "QuotaExceededError";
-    if (failing) this.#say(full ? "sessions.storageFull" : "sessions.storageForbidden", {}, () => this.download("file", "kvplay"));
-  }
-
-  #say(message: string, args: Args, offered?: () => Promise<void>): void {
-    this.words.say(part(this.#note, ".note-text"), message, args);
-    this.#offered = offered;
-    part(this.#note, ".note-download").hidden = !offered;
-    this.#note.hidden = false;
-  }
-
-  #attend(work: Promise<unknown> | undefined): void {
-    work?.catch((error: unknown) => error instanceof StoppedError || this.#say("sessions.failed", { reason: reason(error) }));
+    if (failing) this.#note.say(full ? "sessions.storageFull" : "sessions.storageForbidden", {}, () => this.download("file", "kvplay"));
   }
 }

@@ -1,9 +1,11 @@
 // The Share dialog: first what would become public, then the link.
 import { copyButton } from "../console/long-reply";
 import type { Bytes } from "../runtime/protocol";
+import { root } from "../runtime/site";
 import type { Sandbox } from "../runtime/types";
+import { toFragment } from "./address";
 import { askServer, clone, deleteLink, Dialog, Problem } from "./dialog";
-import { pack, root, toFragment } from "./packing";
+import { pack } from "./packing";
 import type { Sessions } from "./sessions";
 import { type Link, randomId } from "./store";
 
@@ -26,18 +28,6 @@ interface Parcel {
 }
 
 const commandCount = ({ entries }: Sandbox): number => entries.filter(({ kind }) => kind === "command").length;
-
-function idle(sandbox: Sandbox): Promise<void> {
-  return new Promise((resolve) => {
-    const check = (): void => {
-      if (sandbox.state.running) return;
-      unsubscribe();
-      resolve();
-    };
-    const unsubscribe = sandbox.subscribe(check);
-    check();
-  });
-}
 
 class Share extends Dialog {
   #parcel: Parcel | undefined;
@@ -64,7 +54,7 @@ class Share extends Dialog {
 
   async #prepare(): Promise<void> {
     const { sandbox } = this.sessions;
-    await idle(sandbox);
+    await sandbox.idle();
     [this.#parcel, this.#previewed] = [undefined, commandCount(sandbox)];
     const [transcript, keyCount, keys, passwords] = (await sandbox.channel.call("preview")).values[0] as Preview;
     const { packed, whole } = await this.#wrap();

@@ -131,23 +131,12 @@ export class Keyspace {
       if (turn !== this.#turn) break;
       [this.#speaker, from] = [act, sandbox.entries.length];
       void (act.role === "interrupt" ? sandbox.interrupt() : sandbox.submit(act.text));
-      await this.#idle();
+      await sandbox.idle(); // a text that ends in a blocked command is never done, but the next may go on
       if (turn === this.#turn) this.#done++;
     }
     if (!this.isExercise) await sandbox.pause(false);
     this.#deal(Infinity);
     return turn === this.#turn ? sandbox.entries.slice(from) : undefined;
-  }
-
-  /** A text that ends in a blocked command is never done, but the next may go on. */
-  #idle(): Promise<void> {
-    return new Promise((resolve) => {
-      const unsubscribe = this.sandbox.subscribe(() => {
-        if (this.sandbox.state.running) return;
-        unsubscribe();
-        resolve();
-      });
-    });
   }
 
   /** A setup shows nothing but its faults. That something was stopped is told to whoever asked for it. */
