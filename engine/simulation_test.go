@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"math/bits"
 	"strings"
 	"testing"
@@ -140,6 +141,35 @@ func TestRestoringChangesNoLaterOutput(t *testing.T) {
 		want, _ := steady.Snapshot()
 		if got, _ := broken.Snapshot(); !bytes.Equal(got, want) {
 			t.Fatalf("seed %d: the final snapshots differ", seed)
+		}
+	}
+}
+
+func TestACloneGoesOnAlikeAndApart(t *testing.T) {
+	for seed := range uint64(*programs) {
+		original, program := simulate(t, engine.New(simulationOptions)), randomProgram(seed)
+		half := len(program) / 2
+		for _, e := range program[:half] {
+			original.step(e)
+		}
+		if original.Busy() {
+			continue
+		}
+		clone, err := original.Clone(simulationOptions)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// One runs to its end before the other starts, so whatever they shared would show.
+		var outputs [2]string
+		for i, s := range []*simulation{{clone, t, original.conns, maps.Clone(original.owed)}, original} {
+			for _, e := range program[half:] {
+				outputs[i] += s.step(e)
+			}
+			snapshot, _ := s.Snapshot()
+			outputs[i] += string(snapshot)
+		}
+		if outputs[0] != outputs[1] {
+			t.Fatalf("seed %d: the clone went another way", seed)
 		}
 	}
 }

@@ -116,6 +116,24 @@ func Restore(snapshot []byte, options Options, patches ...[]byte) (*Engine, erro
 	return e, nil
 }
 
+// Clone is Snapshot and Restore in one, and far quicker when there are many keys.
+func (e *Engine) Clone(options Options) (*Engine, error) {
+	if e.Busy() {
+		return nil, ErrBusy
+	}
+	rest := e.write(codec.Writer{}, section{name: "keys", save: func(w *codec.Writer) { w.Count(0) }})
+	bodies, err := readSections(rest, "keys")
+	if err != nil {
+		return nil, err
+	}
+	clone := New(options)
+	sections := clone.sections(section{name: "keys", load: func(*codec.Reader) { clone.server.CopyFrom(e.server.Space) }})
+	if err := loadSections(sections, bodies, clone.sideRoom(rest)); err != nil {
+		return nil, err
+	}
+	return clone, nil
+}
+
 func loadSections(sections []section, bodies map[string]*codec.Reader, room int64) error {
 	for _, s := range sections {
 		if body := bodies[s.name]; body != nil {

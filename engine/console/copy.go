@@ -10,7 +10,7 @@ func (c *Console) Copy() (*Console, error) {
 	}
 	copied := newConsole(Options{MemoryLimit: c.options.MemoryLimit})
 	var err error
-	if copied.live, err = copied.restore(c.live.snapshot()); err != nil {
+	if copied.live, err = copied.clone(c.live); err != nil {
 		return nil, err
 	}
 	copied.begin()

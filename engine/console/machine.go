@@ -175,6 +175,20 @@ func (m *machine) withConns(state []byte) []byte {
 	return append(w.Bytes(), state...)
 }
 
+// clone returns a machine that goes on from the same state as another.
+func (c *Console) clone(from *machine) (*machine, error) {
+	m := c.newMachine()
+	e, err := from.engine.Clone(m.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range from.conns {
+		m.conns = append(m.conns, &conn{name: other.name, id: other.id, awaiting: other.awaiting})
+	}
+	m.attach(e)
+	return m, nil
+}
+
 // restore returns the machine that a snapshot and its patches describe.
 func (c *Console) restore(states ...[]byte) (*machine, error) {
 	if len(states) == 0 {

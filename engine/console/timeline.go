@@ -1,7 +1,7 @@
 package console
 
 // The past is a second machine, brought to any command by replaying events from
-// the nearest snapshot. Replays leave snapshots behind them wherever the work
+// the nearest mark. Replays leave marks behind them wherever the work
 // since the last was worth one, so only the first jump goes all the way.
 
 import (
@@ -17,14 +17,16 @@ type timeline struct {
 	at        int      // how many events past has had
 	viewing   int      // the entry of the command that it follows
 	marks     []mark   // in order
-	markBytes int
+	markBytes int64
 	differing []int // entries whose replies have come out otherwise, in order
 	moves     int   // keeps Revision from ever repeating
 }
 
+// A mark is a machine that stands still, to be cloned. Without one, it is the start.
 type mark struct {
-	at       int
-	snapshot []byte
+	at      int
+	machine *machine
+	bytes   int64
 }
 
 const (
@@ -69,20 +71,25 @@ func (c *Console) Seek(index int) error {
 		}
 	}
 	if t.past == nil || t.at > target || t.at < from.at {
-		if from.snapshot == nil {
-			from.snapshot = []byte(c.events[0].Args[0])
-		}
-		past, err := c.restore(from.snapshot)
-		if err != nil {
+		if err := c.goBack(from); err != nil {
 			return err
 		}
-		t.past, t.at = past, from.at
 	}
 	t.viewing = index
 	t.moves++
 	err := c.replayTo(target)
 	if err != nil {
 		t.past = nil
+	}
+	return err
+}
+
+func (c *Console) goBack(to mark) (err error) {
+	t, started := &c.timeline, c.micros()
+	if t.at = to.at; to.machine != nil {
+		t.past, err = c.clone(to.machine)
+	} else if t.past, err = c.restore([]byte(c.events[0].Args[0])); err == nil {
+		c.leaveMark(c.micros() - started)
 	}
 	return err
 }
@@ -147,15 +154,19 @@ func (c *Console) compare(from int, conn string, output *engine.Output) (next in
 }
 
 func (c *Console) leaveMark(work int64) bool {
-	const bytesPerMicro = 200
+	const bytesPerMicro = 1000
 	t := &c.timeline
 	e := t.past.engine
-	if work < markWork+e.Server().Used()/bytesPerMicro || e.Busy() || t.markBytes > maxMarkBytes ||
+	bytes := e.Server().UsedMemory()
+	if work < markWork+bytes/bytesPerMicro || e.Busy() || t.markBytes+bytes > maxMarkBytes ||
 		len(t.marks) > 0 && t.marks[len(t.marks)-1].at >= t.at {
 		return false
 	}
-	snapshot := t.past.snapshot()
-	t.marks, t.markBytes = append(t.marks, mark{t.at, snapshot}), t.markBytes+len(snapshot)
+	still, err := c.clone(t.past)
+	if err != nil {
+		return false
+	}
+	t.marks, t.markBytes = append(t.marks, mark{t.at, still, bytes}), t.markBytes+bytes
 	return true
 }
 
@@ -184,8 +195,8 @@ func (c *Console) Branch(index int) error {
 	c.journal.saved = 0
 	c.resend(entries)
 	for len(t.marks) > 0 && t.marks[len(t.marks)-1].at > events {
-		t.markBytes -= len(t.marks[len(t.marks)-1].snapshot)
-		t.marks = t.marks[:len(t.marks)-1]
+		t.markBytes -= t.marks[len(t.marks)-1].bytes
+		t.marks = slices.Delete(t.marks, len(t.marks)-1, len(t.marks))
 	}
 	kept, _ := slices.BinarySearch(t.differing, entries)
 	t.differing = t.differing[:kept]

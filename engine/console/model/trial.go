@@ -42,11 +42,7 @@ type trial struct {
 }
 
 func newTrial(e *engine.Engine, db int) (*trial, error) {
-	snapshot, err := e.Snapshot()
-	if err != nil {
-		return nil, err
-	}
-	copied, err := engine.Restore(snapshot, engine.Options{MemoryLimit: e.Server().Limit})
+	copied, err := e.Clone(engine.Options{MemoryLimit: e.Server().Limit})
 	return &trial{engine: copied, db: db}, err
 }
 

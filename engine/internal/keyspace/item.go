@@ -61,6 +61,13 @@ func (r *record) value() ds.Value {
 	return r.box().Value
 }
 
+// unshare gives a copy of a record a value of its own, if that can be edited in place.
+func (r *record) unshare() {
+	if r.form == formValue {
+		r.data = valuePayload(r.value().Clone()).data
+	}
+}
+
 type entry = dict.Entry[record]
 
 const (

@@ -62,6 +62,19 @@ func (s *Space) Load(r *codec.Reader, loaders *Loaders) {
 	}
 }
 
+// CopyFrom is Save and Load without the bytes between. The two spaces share their strings.
+func (s *Space) CopyFrom(other *Space) {
+	s.used = other.used
+	for i := range s.DBs {
+		db, from := &s.DBs[i], &other.DBs[i]
+		db.keys, db.used = from.keys.Clone(), from.used
+		db.deadlines, db.fieldDeadlines = from.deadlines.Clone(), from.fieldDeadlines.Clone()
+		for position := range db.Len() {
+			db.keys.At(position).Value.unshare()
+		}
+	}
+}
+
 func (last *previous) save(w *codec.Writer, e *entry) {
 	r := &e.Value
 	w.Delta(&last.key, e.Key)

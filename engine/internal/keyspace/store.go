@@ -180,9 +180,7 @@ func (db *DB) Move(key string, to *DB, name string) {
 // Copy is Move, leaving the original in place.
 func (db *DB) Copy(key string, to *DB, name string) {
 	r := db.Find(key).e.Value
-	if r.form == formValue {
-		r.data = valuePayload(r.value().Clone()).data
-	}
+	r.unshare()
 	at, volatile := db.ExpiresAt(key)
 	to.adopt(name, r, at, volatile)
 }
