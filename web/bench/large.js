@@ -29,10 +29,10 @@ async function measure(call, keys) {
   return times;
 }
 
-function native(folder, keys, runs) {
+function native(folder, keys) {
   return withRedis(folder, (redis) => {
     globalThis.memoryInUse = async () => Number(/used_memory:(\d+)/.exec(await redis.info("memory"))[1]);
-    return medians(runs, () => measure((...args) => redis.call(...args), keys));
+    return measure((...args) => redis.call(...args), keys);
   });
 }
 
@@ -56,12 +56,13 @@ async function inBrowser(page, keys) {
 
 export async function large({ withApi, folder, short, runs }) {
   for (const keys of short ? [20_000] : [200_000, 1_000_000]) {
-    const redis = await native(folder, keys, runs);
+    // Both start anew for each run, since memory that a process has used before is quicker to fill.
+    const redis = await medians(runs, () => native(folder, keys));
     const own = await medians(runs, () => withApi((page) => inBrowser(page, keys)));
     const rows = Object.keys(own).map((name) => {
       const [label, unit] = name === "memory" ? ["all WASM memory, against used_memory", mb] : [name, ms];
       return [label, unit(own[name]), unit(redis[name]), ratio(own[name] / redis[name])];
     });
-    table(`${keys.toLocaleString("en")} keys: a new engine in Chromium, and Redis through ioredis`, [["", "kvplay", "Redis", "kvplay / Redis"], ...rows]);
+    table(`${keys.toLocaleString("en")} keys: a new engine in Chromium, and a new Redis through ioredis`, [["", "kvplay", "Redis", "kvplay / Redis"], ...rows]);
   }
 }

@@ -47,12 +47,12 @@ func populate(c *call.Call, args []string) resp.Reply {
 		return resp.Error(err)
 	}
 	c.DB.Grow(int(count))
-	const valuePrefix = "value:"
-	var digits [20]byte
+	text := []byte(prefix)
 	for i := range count {
-		n := strconv.AppendInt(digits[:0], i, 10)
-		both := prefix + string(n) + valuePrefix + string(n)
-		key, value := both[:len(prefix)+len(n)], both[len(prefix)+len(n):]
+		name := strconv.AppendInt(text[:len(prefix)], i, 10)
+		text = append(append(name, "value:"...), name[len(prefix):]...)
+		both := string(text) // one allocation for the two
+		key, value := both[:len(name)], both[len(name):]
 		if size > 0 {
 			padded := make([]byte, size)
 			copy(padded, value)
