@@ -27,6 +27,9 @@ var Max, _ = Parse("0xffffffffffffffffp16320")
 
 // Parse reads a whole string by the rules of num.Float, with this type's range.
 func Parse(s string) (f *Float, ok bool) {
+	if f, ok := parsePlain(s); ok {
+		return f, true
+	}
 	lit, rest := num.ScanFloat(s)
 	if len(s) > maxText || lit.Text == "" || lit.Text == "NaN" || rest != "" || s[0] <= ' ' {
 		return nil, false
@@ -76,8 +79,11 @@ func (f *Float) Add(g *Float) (sum *Float, finite bool) {
 
 // String prints 17 decimals and drops the trailing zeros.
 func (f *Float) String() string {
-	s := strings.TrimSuffix(strings.TrimRight(f.big.Text('f', 17), "0"), ".")
-	if s == "-0" {
+	s, ok := f.plainText()
+	if !ok {
+		s = f.big.Text('f', 17)
+	}
+	if s = strings.TrimSuffix(strings.TrimRight(s, "0"), "."); s == "-0" {
 		return "0"
 	}
 	return s
