@@ -91,7 +91,9 @@ export class Words {
       const text = this.#fill(piece, args);
       return i % 2 === 0 ? text : filled("code", text);
     });
-    if (pieces) element.replaceChildren(...pieces);
+    // Most of a page arrives in the right words, and need not be laid out again.
+    const isSame = pieces?.length === 1 && pieces[0] === element.textContent;
+    if (pieces && !isSame) element.replaceChildren(...pieces);
   }
 
   #fill(message: string, args: Args): string {

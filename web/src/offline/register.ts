@@ -1,5 +1,6 @@
 // The page's side of the service worker. That starts once it can't slow anything down, since it downloads every lazy part.
 import { sandboxedFrame } from "../code/sandboxed";
+import { expectCached } from "../runtime/loader";
 import { root } from "../runtime/site";
 import type { Sandbox } from "../runtime/types";
 
@@ -24,6 +25,9 @@ async function lookForUpgrade(): Promise<void> {
 export function prepareForOffline(sandbox: Sandbox): void {
   // A page on plain HTTP, or with storage forbidden, has no service workers, and needs the network.
   lookForUpgrade().catch(console.warn);
+  // Only a page that came from the cache has its whole release there.
+  const [page] = performance.getEntriesByType("navigation") as { deliveryType?: string }[];
+  if (page?.deliveryType === "cache-storage") expectCached();
   let timer = 0;
   const start = (): void => {
     unsubscribe();

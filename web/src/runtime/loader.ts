@@ -8,18 +8,25 @@ export async function get(asset: Asset, afresh = false): Promise<Response> {
   return response;
 }
 
+let counting = true;
+
+/** Says that the engines are probably on this computer, where counting their bytes would take longer than reading them. */
+export function expectCached(): void {
+  counting = false;
+}
+
+async function count(body: ReadableStream<Uint8Array>, progress: (loaded: number) => void): Promise<void> {
+  const reader = body.getReader();
+  for (let loaded = 0, chunk = await reader.read(); !chunk.done; chunk = await reader.read()) progress((loaded += chunk.value.length));
+}
+
 export async function loadModule(asset: Asset, afresh: boolean, progress: (loaded: number) => void): Promise<WebAssembly.Module> {
   const response = await get(asset, afresh);
   // The browser caches compiled code only for the response itself, so a copy does the counting.
-  const reader = response.clone().body!.getReader();
-  const count = async (): Promise<void> => {
-    for (let loaded = 0, chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      progress((loaded += chunk.value.length));
-    }
-  };
+  const counted = counting && count(response.clone().body!, progress);
   // Streaming needs the right type, which a plain file host may not know.
   const isTyped = response.headers.get("content-type") === "application/wasm";
   const compiled = isTyped ? WebAssembly.compileStreaming(response) : response.arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
-  const [module] = await Promise.all([compiled, count()]);
+  const [module] = await Promise.all([compiled, counted]);
   return module;
 }

@@ -21,6 +21,8 @@ const CLOCK_KEY = "kvplay-clock";
 /** A name that changes with the engine. */
 const ENGINE = ASSETS.full.url;
 
+const lastClosed = (): string[] => attempt(() => localStorage.getItem(CLOCK_KEY))?.split(" ") ?? [];
+
 export class Sessions {
   readonly sandbox = new RecordedSandbox({ durable: true });
   /** Undefined where storage is forbidden. */
@@ -69,9 +71,9 @@ export class Sessions {
   }
 
   /** A session that won't open stays in the store, marked, and is offered as a file. */
-  async openSaved({ id, title, refusedBy }: Listed): Promise<void> {
-    const stored = { id, ...(await this.store!.read(id)) };
-    const [clockId, now] = attempt(() => localStorage.getItem(CLOCK_KEY))?.split(" ") ?? [];
+  async openSaved({ id, title, refusedBy }: Listed, reading = this.store!.read(id)): Promise<void> {
+    const stored = { id, ...(await reading) };
+    const [clockId, now] = lastClosed();
     try {
       if (stored.journal.state.length === 0) throw new Error("its data is missing");
       await this.#replace(stored.journal, title, stored, clockId === id ? Number(now) : 0);
@@ -106,19 +108,25 @@ export class Sessions {
   }
 
   async #start(): Promise<void> {
+    const opening = Store.open();
+    const isLink = inFragment() || document.querySelector("#saved-session") !== null;
+    const own = attempt(() => sessionStorage.getItem(TAB_KEY));
+    // The session that is most likely wanted is read together with the list.
+    const likely = isLink ? undefined : (own ?? lastClosed()[0]);
+    let reading: ReturnType<Store["read"]> | undefined;
     let saved: Listed[] = [];
     try {
-      const store = await Store.open();
+      const store = await opening;
+      if (likely) (reading = store.read(likely)).catch(console.warn);
       saved = await store.list();
       this.store = store;
     } catch (error) {
       this.#saved(error);
     }
-    if (inFragment() || document.querySelector("#saved-session")) return this.#openLink();
-    const own = attempt(() => sessionStorage.getItem(TAB_KEY));
+    if (isLink) return this.#openLink();
     const latest = saved.find(({ id, refusedBy, earlier }) => refusedBy !== ENGINE && (own ? id === own : !earlier));
     try {
-      await (latest ? this.openSaved(latest) : this.openNew());
+      await (latest ? this.openSaved(latest, latest.id === likely ? reading : undefined) : this.openNew());
     } finally {
       if (!this.sandbox.channel.hasSource) await this.openNew();
     }
