@@ -6,6 +6,8 @@ package respserver
 // some clients send a whole pipeline before they read any reply.
 
 import (
+	"runtime"
+
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -53,6 +55,7 @@ func (c *conn) writeNow() {
 	if len(c.out) > 0 {
 		out := c.takeOutput()
 		c.mu.Unlock()
+		runtime.Gosched() // other readers run first, so replies leave in a burst, and a client with many connections is woken once
 		n := c.socket.tryWrite(out)
 		c.mu.Lock()
 		if c.sent(n); n < len(out) {

@@ -3,7 +3,7 @@
 //
 // One lock guards the engine. Each connection's goroutine reads a batch of
 // commands, runs it under the lock and writes its own replies; it never waits
-// for a socket while it holds the lock.
+// for a socket while it holds the lock. It is quickest with GOMAXPROCS set to 1.
 package respserver
 
 import (

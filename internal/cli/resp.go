@@ -37,6 +37,8 @@ var Resp = Command{
 				return err
 			}
 			slog.New(slog.NewTextHandler(std.Err, nil)).Info("serving RESP; data is kept in memory only", "url", "redis://"+listener.Addr().String())
+			// The engine runs one command at a time, and more threads would only pass its lock about.
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 			// Go collects garbage each time its heap doubles, which with little data is all the
 			// time. This is never touched, so it takes no memory itself, but it counts as heap.
 			ballast := make([]byte, 16<<20)
