@@ -3,20 +3,10 @@ package respserver
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/codec"
-	"github.com/kvplay/kvplay/engine/resp"
-)
-
-const (
-	maxUnsent   = 64 << 20  // past this much unsent output, a connection's commands wait
-	maxMessages = 32 << 20  // past this much in unsent messages, it is closed
-	maxWaiting  = 256 << 20 // and so it is past this much in commands behind a blocked one
-
-	lastWrite = 10 * time.Second // for a closed connection to take what is left
 )
 
 // conn is one client. The server's lock guards all but the socket.
@@ -56,6 +46,10 @@ func (c *conn) serve(ctx context.Context) {
 func (c *conn) take(piece []byte) (answered bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if have := len(c.partial) + len(piece); have > cap(c.partial) && have < c.parser.need {
+		// A long argument's room grows in few steps, yet only as fast as it really arrives.
+		c.partial = append(make([]byte, 0, min(8*have, c.parser.need+readSize)), c.partial...)
+	}
 	if c.partial = append(c.partial, piece...); len(c.partial) >= c.parser.need {
 		input := codec.AsString(c.partial) // arguments are cut out of this one copy
 		c.partial = nil
@@ -141,57 +135,4 @@ func (c *conn) isGuest() bool {
 // isHTTP spots a web page that is trying to reach this port through its visitor's browser.
 func isHTTP(name string) bool {
 	return len(name) == 4 && strings.EqualFold(name, "POST") || len(name) == 5 && strings.EqualFold(name, "Host:")
-}
-
-// sayFarewell sends the protocol error in its turn. The reader then sees the socket close, and leaves.
-func (c *conn) sayFarewell() {
-	if c.farewell != nil && c.unanswered == 0 {
-		c.add(resp.Error(c.farewell), resp.RESP2)
-		c.finish()
-	}
-}
-
-// finish closes the socket once its output is written.
-func (c *conn) finish() {
-	if !c.closed {
-		c.closed = true
-		_ = c.socket.SetWriteDeadline(time.Now().Add(lastWrite)) // it fails only if the socket is closed
-		c.startWriter()
-		c.progress.Broadcast()
-	}
-}
-
-// abort closes the connection at once.
-func (c *conn) abort() {
-	c.closed, c.gone = true, true
-	c.sent(len(c.out))
-	c.out = nil
-	go c.socket.Close() // it may wait for a write that is under way
-	c.forget()
-}
-
-func (c *conn) forget() {
-	c.deliver(c.engine.Close(c.id))
-	c.setAlarm()
-	c.progress.Broadcast()
-}
-
-// leave handles the end of the client's input. Commands that only wait for a script still run, as in Redis.
-func (c *conn) leave() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for c.engine.Busy() && c.unanswered > 0 && !c.closed {
-		if state, _ := c.engine.Conn(c.id); state.Blocked {
-			break
-		}
-		c.progress.Wait()
-	}
-	c.finish()
-	c.forget()
-	for c.writing {
-		c.progress.Wait()
-	}
-	c.gone = true
-	c.recount()
-	delete(c.conns, c.id)
 }

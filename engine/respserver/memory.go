@@ -9,6 +9,13 @@ import (
 	"github.com/kvplay/kvplay/engine/resp"
 )
 
+// The bounds on one connection.
+const (
+	maxUnsent   = 64 << 20  // past this much unsent output, a connection's commands wait
+	maxMessages = 32 << 20  // past this much in unsent messages, it is closed
+	maxWaiting  = 256 << 20 // and so it is past this much in commands behind a blocked one
+)
+
 // bufferLimit leaves room for the largest reply, behind as much as one client may leave unread.
 func (s *Server) bufferLimit() int64 { return 4*s.engine.Server().Limit + 2*maxUnsent }
 

@@ -1,0 +1,65 @@
+package respserver
+
+// The ways that a connection ends: after its last reply, at once, or from the client's side.
+
+import (
+	"time"
+
+	"github.com/kvplay/kvplay/engine/resp"
+)
+
+// lastWrite is how long a closed connection has to take what is left.
+const lastWrite = 10 * time.Second
+
+// sayFarewell sends the protocol error in its turn. The reader then sees the socket close, and leaves.
+func (c *conn) sayFarewell() {
+	if c.farewell != nil && c.unanswered == 0 {
+		c.add(resp.Error(c.farewell), resp.RESP2)
+		c.finish()
+	}
+}
+
+// finish closes the socket once its output is written.
+func (c *conn) finish() {
+	if !c.closed {
+		c.closed = true
+		_ = c.socket.SetWriteDeadline(time.Now().Add(lastWrite)) // it fails only if the socket is closed
+		c.startWriter()
+		c.progress.Broadcast()
+	}
+}
+
+// abort closes the connection at once.
+func (c *conn) abort() {
+	c.closed, c.gone = true, true
+	c.sent(len(c.out))
+	c.out = nil
+	go c.socket.Close() // it may wait for a write that is under way
+	c.forget()
+}
+
+func (c *conn) forget() {
+	c.deliver(c.engine.Close(c.id))
+	c.setAlarm()
+	c.progress.Broadcast()
+}
+
+// leave handles the end of the client's input. Commands that only wait for a script still run, as in Redis.
+func (c *conn) leave() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.engine.Busy() && c.unanswered > 0 && !c.closed {
+		if state, _ := c.engine.Conn(c.id); state.Blocked {
+			break
+		}
+		c.progress.Wait()
+	}
+	c.finish()
+	c.forget()
+	for c.writing {
+		c.progress.Wait()
+	}
+	c.gone = true
+	c.recount()
+	delete(c.conns, c.id)
+}
