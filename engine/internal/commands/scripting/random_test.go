@@ -48,7 +48,7 @@ var grammar = map[byte][]string{
 	'M': {"g()", "...", "f($L)", "g($L)", "m($L)", "t:get($K)", "unpack(t, 1, 3)", "pcall($P, $L)", "select(2, 0, $L)", "$P($L)", "$P:get($K)", "($F)($L)",
 		"coroutine.wrap($F)($L)", "coroutine.resume(coroutine.create($F), $L)", "xpcall($F, out)", "redis.call('echo', $S)"},
 	'L': {"a", "b, c", "$E", "$E, $E", "$M", "$E, $M", "$M, $E", "$E, $E, $E"},
-	'T': {"{}", "{1, 2}", "{$L}", "{x = $E, $L}", "{$E, [$K] = $E, y = $M}", "{1, 2, 3, 4, 5, 6, 7, 8, 9, $L}"},
+	'T': {"{}", "{1, 2}", "{$L}", "{x = $E, $L}", "{$E, y = $M, [$K] = $E}", "{1, 2, 3, 4, 5, 6, 7, 8, 9, $L}"},
 	'F': {"function(...) return a, ... end", "function(a, ...)\nif more() then $Z end\nend", "function(b, c, ...) if more() then $X\nreturn $L end end", "function(...) out(coroutine.yield($L)) $Z end",
 		"function(...) local function v(a, ...) return a, arg.n, arg[1] end return v($L) end"},
 	'V': {"a", "b", "c", "t.x", "t[$K]", "m.k", "$W.y"},
