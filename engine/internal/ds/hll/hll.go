@@ -89,8 +89,11 @@ func (s Sketch) MergeInto(registers *Registers) error {
 	if !s.IsDense() {
 		return s.mergeSparse(registers)
 	}
-	for index := range registers {
-		registers[index] = max(registers[index], s.register(index))
+	for index := 0; index < registerCount; index += 4 {
+		_, word, _ := s.group(index)
+		four := registers[index : index+4]
+		four[0], four[1] = max(four[0], uint8(word)&registerMask), max(four[1], uint8(word>>registerBits)&registerMask)
+		four[2], four[3] = max(four[2], uint8(word>>(2*registerBits))&registerMask), max(four[3], uint8(word>>(3*registerBits)))
 	}
 	return nil
 }

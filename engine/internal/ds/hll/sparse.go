@@ -87,27 +87,48 @@ func (s *Sketch) raiseSparse(index int, value uint8, sparseMax int64) (rose, fit
 	if value > maxValue {
 		return false, false, nil
 	}
-	for previous, at := headerSize, headerSize; at < len(*s); {
-		run, next := s.runAt(at)
-		if index >= run.Len {
-			previous, at, index = at, next, index-run.Len
-			continue
-		}
-		if run.Value >= value {
-			return false, true, nil
-		}
-		codes := Run{Value: run.Value, Len: index}.appendTo(make([]byte, 0, 5))
-		codes = Run{Value: value, Len: 1}.appendTo(codes)
-		codes = Run{Value: run.Value, Len: run.Len - index - 1}.appendTo(codes)
-		if growth := len(codes) - (next - at); growth > 0 && int64(len(*s)+growth) > sparseMax {
-			return false, false, nil
-		}
-		*s = slices.Replace(*s, at, next, codes...)
-		s.join(previous)
-		s.markStale()
-		return true, true, nil
+	previous, at, index := s.locate(index)
+	if at == len(*s) {
+		return false, false, ErrCorrupt
 	}
-	return false, false, ErrCorrupt
+	run, next := s.runAt(at)
+	if run.Value >= value {
+		return false, true, nil
+	}
+	codes := Run{Value: run.Value, Len: index}.appendTo(make([]byte, 0, 5))
+	codes = Run{Value: value, Len: 1}.appendTo(codes)
+	codes = Run{Value: run.Value, Len: run.Len - index - 1}.appendTo(codes)
+	if growth := len(codes) - (next - at); growth > 0 && int64(len(*s)+growth) > sparseMax {
+		return false, false, nil
+	}
+	*s = slices.Replace(*s, at, next, codes...)
+	s.join(previous)
+	s.markStale()
+	return true, true, nil
+}
+
+// lengths gives each code's run without a branch. A wide one adds its second byte.
+var lengths = func() (lengths [256]uint16) {
+	for code := range lengths {
+		run, _ := Sketch{byte(code)}.runAt(0)
+		lengths[code] = uint16(run.Len)
+	}
+	return lengths
+}()
+
+// locate returns where a register's run and the one before it start, and the register's place in its run.
+func (s Sketch) locate(index int) (previous, at, place int) {
+	for previous, at = headerSize, headerSize; at < len(s); {
+		length, next := int(lengths[s[at]]), at+1
+		if s[at]&(valueBit|wideBit) == wideBit && next < len(s) {
+			length, next = length+int(s[next]), next+1
+		}
+		if index < length {
+			break
+		}
+		previous, at, index = at, next, index-length
+	}
+	return previous, at, index
 }
 
 // join makes one run of neighbours that have the same value.

@@ -1,4 +1,5 @@
 // Command run is for go test -exec. It tightens a WASM test, as the build does the engine, and runs it in Node.
+// A failure there has no file or line.
 // Its arguments are Go's own runner, then the test and its flags.
 package main
 
@@ -14,7 +15,7 @@ func main() {
 	test := os.Args[2]
 	module, err := os.ReadFile(test)
 	if err == nil {
-		module, err = tighten.Module(module, true)
+		module, err = tighten.Module(module, false)
 	}
 	if err == nil {
 		err = os.WriteFile(test, module, 0o600)
