@@ -168,9 +168,25 @@ func TestACloneGoesOnAlikeAndApart(t *testing.T) {
 			snapshot, _ := s.Snapshot()
 			outputs[i] += string(snapshot)
 		}
-		if outputs[0] != outputs[1] {
-			t.Fatalf("seed %d: the clone went another way", seed)
+		if got, want := outputs[0], outputs[1]; got != want {
+			same := 0
+			for same < min(len(got), len(want)) && got[same] == want[same] {
+				same++
+			}
+			t.Fatalf("seed %d:\n got %.300q\nwant %.300q", seed, got[max(same-100, 0):], want[max(same-100, 0):])
 		}
+	}
+}
+
+func TestACloneFindsTheEmptyKey(t *testing.T) {
+	s := open(engine.Options{})
+	s.Exec(s.ID, "SET", "", "v")
+	clone, err := s.Clone(engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := clone.Exec(s.ID, "GET", "")[0].Reply.Text(); got != "v" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -69,6 +69,7 @@ func (s *Space) CopyFrom(other *Space) {
 		db, from := &s.DBs[i], &other.DBs[i]
 		db.keys, db.used = from.keys.Clone(), from.used
 		db.deadlines, db.fieldDeadlines = from.deadlines.Clone(), from.fieldDeadlines.Clone()
+		db.recent.entry, db.recent.position = db.keys.Locate("") // a zero lookup says that this key is missing
 		for position := range db.Len() {
 			db.keys.At(position).Value.unshare()
 		}
