@@ -1,5 +1,10 @@
 # Every target fetches what it needs. Building takes Go, make and Node 20 or later.
 
+# web/build/tighten knows the output of one Go. With any other installed, Go fetches that one.
+ifeq ($(filter go1.26%,$(shell go env GOVERSION)),)
+export GOTOOLCHAIN = go1.26.8
+endif
+
 ADDR    ?= 127.0.0.1:8080
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BINDIR  ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)

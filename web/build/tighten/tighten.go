@@ -1,16 +1,16 @@
 // Package tighten rewrites the functions of a WASM module that Go has compiled, so that they run
-// faster and download sooner. It changes no behaviour, frame layout or return address.
+// faster and download sooner. It changes no result, frame layout or return address.
 //
 // Go can suspend a goroutine at any call, so it compiles a function as one loop around one
 // br_table, and sends every jump through that table. An engine can then keep nothing in a
 // register across a branch. Here the table serves only for resuming: jumps become direct
-// branches (flow.go, emit.go), a call that never returns has nothing after it (parse.go), and
-// short copies need no call out of WASM (memory.go).
+// branches (flow.go, emit.go), a call that never returns has nothing after it (parse.go), short
+// copies need no call out of WASM (memory.go), and common sequences get shorter (idioms.go).
 //
 // The runtime loses the tables and code that serve only for debugging (tables.go, prune.go), and
 // the unused part of another table (find.go). The data is written in a few long segments (data.go).
 //
-// It knows the code that Go 1.26 emits. A function of any other shape is left as it is.
+// It knows the code that Go 1.26 emits, and refuses that of other versions. Assembly of another shape is left as it is.
 package tighten
 
 import (
@@ -28,6 +28,9 @@ func Module(module []byte, keepNames bool) ([]byte, error) {
 	names := readNames(module)
 	if names == nil {
 		return nil, errors.New("the module has no names: link it without -s")
+	}
+	if producers := find(module, customSection, "producers"); producers == nil || !bytes.Contains(producers.rest, []byte("go1.26")) {
+		return nil, errors.New("the module was not compiled by Go 1.26: build with make, which picks that version")
 	}
 	p, err := rewrite(module, names)
 	if err != nil {

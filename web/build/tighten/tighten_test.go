@@ -101,7 +101,9 @@ func TestCompiledFunctionsAreRewritten(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	_, stripped := compile(t, "-s")
-	for want, module := range map[string][]byte{"without -s": stripped, "not a WASM module": []byte("#!/bin/sh")} {
+	_, named := compile(t, "")
+	later := bytes.ReplaceAll(named, []byte("go1.26"), []byte("go1.27"))
+	for want, module := range map[string][]byte{"without -s": stripped, "Go 1.26": later, "not a WASM module": []byte("#!/bin/sh")} {
 		if _, err := tighten.Module(module, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
