@@ -23,7 +23,7 @@ function watch() {
 /** Runs in the page: enters text and an ECHO, and gives the time until the frame that shows its reply. */
 function enter(text) {
   const [field, word] = [document.querySelector("textarea"), String(Math.random())];
-  field.value += `${text}${text && "\n"}ECHO ${word}`;
+  field.value += `${text}${(text || field.value) && "\n"}ECHO ${word}`;
   const start = performance.now();
   field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
   return new Promise((resolve) => {
