@@ -102,12 +102,13 @@ async function report(allWays, count, runs) {
 }
 
 export function wide({ withApi, withPage, folder, short, runs }) {
-  const reportOn = (allWays) => report(allWays, short ? 100 : 1000, Math.min(runs, 3));
+  const reportOn = (usual) => (allWays) => report(allWays, short ? usual / 10 : usual, Math.min(runs, 3));
   return withRedis(folder, async (redis, port) => {
     await withApi(async (page) => {
       await page.evaluate(async () => (globalThis.db = await kvplay.open()).call("EVAL", "return 1", 0)); // brings the full engine
-      await reportOn(ways({ page, redis, port, folder }));
+      for (let i = 0; i < 3; i++) await page.evaluate(inPage, ["pipeline", JSON.stringify(commandsOf(families.strings, 10_000))]); // optimizes the shared code
+      await reportOn(1000)(ways({ page, redis, port, folder }));
     });
-    await withPage((page) => withCells(page, port, reportOn));
+    await withPage((page) => withCells(page, port, reportOn(100)));
   });
 }
