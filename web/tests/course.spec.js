@@ -1,4 +1,5 @@
 // The course at /learn/, as a learner goes through it.
+import { write } from "./harness/cell.js";
 import { button } from "./harness/console.js";
 import { expect, expectAccessible, test } from "./harness/index.js";
 import { press, type } from "./harness/widget.js";
@@ -10,7 +11,7 @@ async function answer(exercise, text) {
   await press(exercise, "Edit");
   // A plain field stands in until a JavaScript block's editor has loaded.
   if (await exercise.getAttribute("type")) await expect(exercise.locator(".cm-editor")).toBeVisible();
-  await exercise.getByRole("textbox", { name: "Code" }).fill(text);
+  await write(exercise, text);
   await press(exercise, "Run");
   await press(exercise, "Check");
 }
