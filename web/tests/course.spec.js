@@ -1,5 +1,4 @@
 // The course at /learn/, as a learner goes through it.
-import { write } from "./harness/cell.js";
 import { button } from "./harness/console.js";
 import { expect, expectAccessible, test } from "./harness/index.js";
 import { press, type } from "./harness/widget.js";
@@ -11,7 +10,11 @@ async function answer(exercise, text) {
   await press(exercise, "Edit");
   // A plain field stands in until a JavaScript block's editor has loaded.
   if (await exercise.getAttribute("type")) await expect(exercise.locator(".cm-editor")).toBeVisible();
-  await write(exercise, text);
+  const field = exercise.getByRole("textbox", { name: "Code" });
+  // Text that replaces a selection takes its colour as an inline style, which the page's policy blocks and reports.
+  await field.press("ControlOrMeta+a");
+  await field.press("Backspace");
+  await field.fill(text);
   await press(exercise, "Run");
   await press(exercise, "Check");
 }

@@ -16,8 +16,6 @@ export async function openPane(page) {
 
 export async function write(scope, code) {
   await editor(scope).press("ControlOrMeta+a");
-  // Text that replaces a selection takes its colour as an inline style, which the page's policy blocks and reports.
-  await editor(scope).press("Backspace");
   await scope.page().keyboard.insertText(code);
 }
 
