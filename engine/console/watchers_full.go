@@ -3,8 +3,6 @@
 package console
 
 import (
-	"slices"
-
 	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/console/assist"
 	"github.com/kvplay/kvplay/engine/console/inspect"
@@ -46,12 +44,15 @@ func isBrief(events []session.Event) bool {
 	}
 	var took int64
 	for _, event := range events {
+		if event.Action == session.Resume {
+			return false
+		}
 		// An event's first reading is the idle time before it.
 		for _, reading := range event.Readings[min(1, len(event.Readings)):] {
 			took += reading
 		}
 	}
-	return took <= maxRerunMicros && !slices.ContainsFunc(events, func(e session.Event) bool { return e.Action == session.Resume })
+	return took <= maxRerunMicros
 }
 
 // rerun plays events on a spare machine, whose engine it passes to watch just before the last command.
