@@ -120,9 +120,11 @@ func (c *Console) Step() {
 	c.journal.work += c.micros() - started
 }
 
-// resume gives a paused script a turn short enough for other connections not to notice.
+// turn is so few microseconds that other connections don't notice them.
+const turn = 10_000
+
+// resume gives a paused script a turn.
 func (c *Console) resume() {
-	const turn = 10_000 // microseconds
 	for until := c.micros() + turn; c.live.canResume(); {
 		c.do(&session.Event{Action: session.Resume})
 		if c.options.Clock == nil || c.micros() >= until {

@@ -113,12 +113,26 @@ func (c *Console) runText(job *Job) {
 
 func (c *Console) table() *call.Table { return &c.live.servers.Default.Server().Table }
 
+// isQuick reports whether a task will be over before anyone could stop it, so that its line can wait for the next flush.
 func (c *Console) isQuick(t *task) bool {
 	if t.Kind != transcript.Command || t.step.Err != nil {
 		return t.Kind != transcript.Scan && t.Kind != transcript.Directive
 	}
 	entry := c.table().Find(t.Args[0])
-	return entry == nil || entry.Has(call.Fast|call.Quick)
+	return entry == nil || entry.Has(call.Fast|call.Quick) || len(entry.Keys) > 0 && !entry.Has(call.Yields|call.Module) && c.isLight(t.Args)
+}
+
+// isLight reports whether a command on keys has little to work with, in a step that has only just begun.
+func (c *Console) isLight(args []string) bool {
+	const (
+		shortLine = 200
+		smallData = 4 << 20
+	)
+	size := 0
+	for _, arg := range args {
+		size += len(arg) + 1
+	}
+	return size <= shortLine && c.live.servers.Used() <= smallData && c.micros()-c.clock.counted < turn
 }
 
 // show puts a task's line in the transcript, and reports whether the task is now to be carried out.

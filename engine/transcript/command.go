@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	arrow    = "->"
-	maxSpan  = 5000    // lines that one quoted argument may cover
-	maxCalls = 100_000 // that the repeat counts of one text may add up to
-	chinese  = 0xe3    // the lowest first byte of its characters
+	arrow     = "->"
+	maxSpan   = 5000    // lines that one quoted argument may cover
+	maxCalls  = 100_000 // that the repeat counts of one text may add up to
+	usualArgs = 4
+	chinese   = 0xe3 // the lowest first byte of its characters
 )
 
 // Why a repeat count is refused. The first is what redis-cli says.
@@ -53,12 +54,12 @@ func (r *reader) command(source string) (step Step, rest string) {
 
 // asRedisCLI handles the lines that redis-cli does not send as they are.
 func (r *reader) asRedisCLI(step *Step) {
-	switch name := chars.Lower(step.Args[0]); {
-	case name == "exit":
+	switch name := step.Args[0]; {
+	case chars.EqualFold(name, "exit"):
 		step.Kind = Exit
-	case name == "clear" && len(step.Args) == 1:
+	case chars.EqualFold(name, "clear") && len(step.Args) == 1:
 		step.Kind, step.Notes = Idle, []Note{NotCleared}
-	case len(step.Args) > 1 && isDigits(strings.TrimLeft(name, "+-")):
+	case len(step.Args) > 1 && !isWord(name) && isDigits(strings.TrimLeft(name, "+-")):
 		if times, err := strconv.ParseInt(name, 10, 32); err != nil || times <= 0 {
 			step.Args, step.Err = nil, ErrRepeat
 		} else if step.Args = step.Args[1:]; !r.repeat(step, int(times), Call{Args: step.Args}) {
@@ -105,10 +106,13 @@ func (r *reader) cutArgs(step *Step, source string) (end int, ok bool) {
 		if !ok {
 			return 0, false
 		}
-		if written := rest[:len(rest)-len(after)]; strings.Contains(written, "\n") {
+		if written := rest[:len(rest)-len(after)]; len(written) > len(arg) && strings.Contains(written, "\n") {
 			if span += strings.Count(written, "\n"); span > maxSpan || !r.maySpanLines(written) {
 				return 0, false
 			}
+		}
+		if step.Args == nil {
+			step.Args = make([]string, 0, usualArgs)
 		}
 		step.Args, rest = append(step.Args, arg), after
 	}
@@ -215,7 +219,7 @@ func (r *reader) maySpanLines(written string) bool {
 // continues reports whether the line that text starts with could go on from a backslash.
 func (r *reader) continues(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
-	line = strings.Trim(line, chars.Spaces)
+	line = chars.Trim(line)
 	_, _, prompted := cutPrompt(line)
 	return line != "" && !prompted && !isFence(line) && line != "OK" && line[0] != '('
 }

@@ -80,7 +80,7 @@ func withoutRemarks(lines []string) []string {
 func trimEach(lines []string) []string {
 	trimmed := make([]string, len(lines))
 	for i, line := range lines {
-		trimmed[i] = strings.Trim(line, chars.Spaces)
+		trimmed[i] = chars.Trim(line)
 	}
 	return trimmed
 }
@@ -197,7 +197,7 @@ func matchBags(want, got []string) bool {
 // nowhere in the reply. Lines count from 1, and 0 is none.
 func Strays(expected, got []string) (gotLine, expectedLine int) {
 	value := func(line string) string {
-		line, _ = cutIndexes(strings.Trim(line, chars.Spaces))
+		line, _ = cutIndexes(chars.Trim(line))
 		return line
 	}
 	left := make([]string, len(expected)) // a line is emptied when it is used

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/resp"
 )
@@ -23,19 +24,28 @@ type Style struct {
 
 // For returns the style of the reply to a command: redis-cli prints a few, such as INFO, as they come.
 func (s Style) For(args []string) Style {
-	name, withSub := names(args)
-	switch withSub {
-	case "client list", "client info", "memory doctor", "memory malloc-stats",
-		"debug htstats", "debug htstats-key", "debug client-eviction", "proxy info":
-		s.plain = true
-	case "cluster info", "cluster nodes", "latency doctor":
-		s.plain = len(args) == 2
-	case "latency graph":
-		s.plain = len(args) == 3
-	default:
-		s.plain = name == "info" || name == "lolwut"
-	}
+	s.plain = isReport(args)
 	return s
+}
+
+// reports are those commands, with the number of their words if that matters.
+var reports = [...]struct {
+	name, sub string
+	words     int
+}{
+	{"info", "", 0}, {"lolwut", "", 0}, {"client", "list", 0}, {"client", "info", 0}, {"memory", "doctor", 0}, {"memory", "malloc-stats", 0},
+	{"debug", "htstats", 0}, {"debug", "htstats-key", 0}, {"debug", "client-eviction", 0}, {"proxy", "info", 0},
+	{"cluster", "info", 2}, {"cluster", "nodes", 2}, {"latency", "doctor", 2}, {"latency", "graph", 3},
+}
+
+func isReport(args []string) bool {
+	for i := 0; i < len(reports) && len(args) > 0; i++ {
+		r := &reports[i]
+		if chars.EqualFold(args[0], r.name) && (r.sub == "" || len(args) > 1 && chars.EqualFold(args[1], r.sub)) && (r.words == 0 || r.words == len(args)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Format returns the lines of a reply, joined by line breaks.

@@ -20,7 +20,7 @@ func (r *reader) output(step *Step, line, body string, couldRun bool) (role Role
 	}
 	n, first := len(step.Output), chars.TrimStart(step.Output[0])
 	over := step.prose > 0
-	terminal := first == "OK" || first == "PONG" || first == "QUEUED" || IsTerminal(first)
+	terminal := isStatus(first) || IsTerminal(first)
 	switch {
 	case isHelp(step):
 		couldRun = false
@@ -47,7 +47,7 @@ func startsProse(step *Step, line string, terminal bool) bool {
 	case terminal:
 		return !strings.HasPrefix(line, arrow) && !chars.IsDigit(line[0])
 	}
-	return IsSentence(line) && !Style{}.For(step.Args).plain
+	return IsSentence(line) && !isReport(step.Args)
 }
 
 // isHelp reports whether a step prints a manual, whose examples are not meant to run.
@@ -57,9 +57,8 @@ func isHelp(step *Step) bool {
 
 // isMessage recognises what a terminal shows under SUBSCRIBE or MONITOR once another has sent something.
 func isMessage(step *Step, line string) bool {
-	name, _ := names(step.Args[:min(len(step.Args), 1)])
-	return name == "monitor" && len(step.Output) > 1 ||
-		strings.HasSuffix(name, "subscribe") && strings.HasPrefix(line, `1) "`) && strings.HasSuffix(WithoutRemark(line), `message"`)
+	return len(step.Args) > 0 && (len(step.Output) > 1 && chars.EqualFold(step.Args[0], "monitor") ||
+		strings.HasPrefix(line, `1) "`) && strings.HasSuffix(WithoutRemark(line), `message"`) && strings.HasSuffix(chars.Lower(step.Args[0]), "subscribe"))
 }
 
 func (r *reader) closeOutput() {
@@ -90,13 +89,14 @@ func IsTerminal(line string) bool {
 
 // isReply reports whether a line looks like a part of a reply, in any style, and like nothing else.
 func isReply(line string) bool {
-	switch bare := WithoutRemark(line); bare {
-	case "OK", "QUEUED", "PONG", AnyOrder:
-		return true
-	default:
-		return IsTerminal(line) || HasPattern([]string{line}) && (line[0] == '<' || line == anyLines) || bare != "" && bare == leadingNumber(bare)
+	if chars.IsLetter(chars.At(line, 0)) {
+		return isStatus(firstWord(line)) && isStatus(WithoutRemark(line))
 	}
+	bare := WithoutRemark(line)
+	return IsTerminal(line) || bare == AnyOrder || line == anyLines || bare != "" && (bare == leadingNumber(bare) || line[0] == '<' && HasPattern([]string{line}))
 }
+
+func isStatus(line string) bool { return line == "OK" || line == "QUEUED" || line == "PONG" }
 
 // isChatter recognises what redis-cli prints besides replies: how long one took, its banners, and an echo of Ctrl-C.
 // An author's rule between two terminals counts too.

@@ -100,10 +100,13 @@ func leadingNumber(s string) string {
 // HasPattern reports whether expected output leaves anything open.
 func HasPattern(lines []string) bool {
 	for _, line := range lines {
-		if strings.Trim(line, chars.Spaces) == anyLines || strings.Contains(line, anyText) {
+		if chars.Trim(line) == anyLines || strings.Contains(line, anyText) {
 			return true
 		}
 		for i := range len(line) {
+			if line[i] != '<' {
+				continue
+			}
 			if _, _, width := cutRange(line[i:]); width > 0 {
 				return true
 			}

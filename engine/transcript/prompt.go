@@ -82,7 +82,7 @@ func cutShellPrompt(line string) (command string, ok bool) {
 		if i := strings.IndexByte(start, '>'); i > 0 {
 			end = i + 1
 		}
-	case strings.ContainsAny(first, `"'>)`) && first[0] != '(':
+	case isWord(first) && !strings.HasPrefix(first, "bash-"), strings.ContainsAny(first, `"'>)`) && first[0] != '(':
 	case strings.ContainsAny(first, "@~") || first == "/" || first == "(base)" || strings.HasPrefix(first, "bash-"):
 		if i := strings.IndexAny(start, "$#%"); i > 0 && strings.Count(start[:i], " ") <= 2 && !strings.Contains(start[:i], ">") {
 			if end = i + 1; end < len(line) && line[end] != ' ' && !callsCLI(line[end:]) {

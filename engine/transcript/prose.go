@@ -4,8 +4,8 @@ package transcript
 // "Get" or "SCAN", but a command is written in one case, and one in capitals is meant even if it is wrong.
 
 import (
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
 )
@@ -55,8 +55,10 @@ func (r Reader) Rate(line string) Likelihood {
 }
 
 func firstWord(line string) string {
-	if i := strings.IndexAny(line, chars.Spaces); i >= 0 {
-		return line[:i]
+	for i := range len(line) {
+		if chars.IsSpace(line[i]) {
+			return line[:i]
+		}
 	}
 	return line
 }
@@ -78,7 +80,11 @@ func (r Reader) isMistyped(line string) bool {
 
 // IsSentence reports whether a line ends as a sentence does.
 func IsSentence(line string) bool {
-	return slices.ContainsFunc([]string{".", ":", "?", "!", "。", "：", "？", "！"}, func(mark string) bool { return strings.HasSuffix(line, mark) })
+	switch last, _ := utf8.DecodeLastRuneInString(line); last {
+	case '.', ':', '?', '!', '。', '：', '？', '！':
+		return true
+	}
+	return false
 }
 
 // IsShellWord reports whether a line that Redis would accept is more likely a shell's.

@@ -35,7 +35,7 @@ func ReadPrompted(text string) (steps []Step, prompted bool) {
 // Read turns a text into steps. Whatever could be a command is in one of them.
 func (options Reader) Read(text string) Reading {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
-	oneLine := !strings.Contains(strings.Trim(text, chars.Spaces), "\n")
+	oneLine := !strings.Contains(chars.Trim(text), "\n")
 	options.Typed = options.Typed && oneLine
 	r := reader{Reader: options, oneLine: oneLine}
 	r.Steps = make([]Step, 0, min(strings.Count(text, "\n")+1, stepsAhead))
@@ -81,7 +81,8 @@ type reader struct {
 func (r *reader) guesses() bool { return r.Lookup != nil && !r.Typed }
 
 func (r *reader) read(text string) {
-	for r.rest = text; r.rest != "" && r.Needs == 0; {
+	// Once the first pass has seen such a prompt, the rest of the form makes no difference.
+	for r.rest = text; r.rest != "" && r.Needs == 0 && (!r.seen.ownPrompts || r.form != form{}); {
 		source := r.rest
 		var line string
 		line, r.rest, _ = strings.Cut(source, "\n")
@@ -131,7 +132,7 @@ func (r *reader) isComment(line string) bool {
 
 // inReport reports whether a line can be part of the open step's reply, if that is a report such as INFO's.
 func (r *reader) inReport(line string) bool {
-	return Style{}.For(r.Steps[r.open-1].Args).plain && (isSection(line) || strings.Contains(firstWord(line), ":"))
+	return isReport(r.Steps[r.open-1].Args) && (isSection(line) || strings.Contains(firstWord(line), ":"))
 }
 
 // isCall is callsCLI, but for a sentence that starts with the program's name.

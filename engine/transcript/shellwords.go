@@ -76,7 +76,7 @@ func (l *lexer) list() {
 		if l.rest[0] == '#' || strings.HasPrefix(l.rest, arrow+" ") {
 			tail, _, _ := strings.Cut(l.rest, "\n")
 			if output, ok := strings.CutPrefix(tail, arrow); ok && document == nil && l.depth == 0 {
-				l.line.output, l.line.end = strings.Trim(output, chars.Spaces), len(l.rest)
+				l.line.output, l.line.end = chars.Trim(output), len(l.rest)
 			}
 			l.rest = l.rest[len(tail):]
 			continue
@@ -178,7 +178,7 @@ func (l *lexer) fields(splits bool) (words []string, quoted bool) {
 		}
 		if value, ok := l.expansion(splits); ok {
 			for i := range len(value) {
-				if splits && strings.IndexByte(chars.Spaces, value[i]) >= 0 {
+				if splits && chars.IsSpace(value[i]) {
 					end()
 				} else {
 					word = append(word, value[i])
@@ -276,7 +276,7 @@ func (l *lexer) hereDocument(p *process, end string, quoted bool) {
 	for rest, lines := l.rest, 0; rest != "" && lines < maxSpan; lines++ {
 		line, _, _ := strings.Cut(rest[1:], "\n")
 		rest = rest[1+len(line):]
-		if line = strings.TrimPrefix(line, "> "); strings.Trim(line, chars.Spaces) == end {
+		if line = strings.TrimPrefix(line, "> "); chars.Trim(line) == end {
 			l.rest, p.stdin, p.fed = rest, string(input), true
 			return
 		}

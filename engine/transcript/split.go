@@ -18,7 +18,6 @@ import (
 var ErrQuotes = errors.New("Invalid argument(s)")
 
 const (
-	wordEnds = " \t\n\r" // a vertical tab or form feed is skipped before a word, yet does not end one
 	controls = "\n\r\t\a\b"
 	letters  = "nrtab" // the escape of each of the controls
 )
@@ -41,8 +40,11 @@ func Split(line string) ([]string, error) {
 // CutArg reads the argument that s starts with. A quote may open anywhere in
 // a word, but must close at its end.
 func CutArg(s string) (arg, rest string, ok bool) {
-	i := strings.IndexAny(s, wordEnds+`"'`)
-	if i < 0 {
+	i := 0
+	for i < len(s) && (s[i] > '\'' || !isQuote(s[i]) && !endsWord(s[i])) {
+		i++
+	}
+	if i == len(s) {
 		return s, "", true
 	}
 	quote := s[i]
@@ -52,13 +54,16 @@ func CutArg(s string) (arg, rest string, ok bool) {
 	text := []byte(s[:i])
 	for s = s[i+1:]; s != ""; {
 		if s[0] == quote {
-			return string(text), s[1:], len(s) == 1 || strings.IndexByte(chars.Spaces, s[1]) >= 0
+			return string(text), s[1:], len(s) == 1 || chars.IsSpace(s[1])
 		}
 		b, width := unescape(s, quote)
 		text, s = append(text, b), s[width:]
 	}
 	return "", "", false
 }
+
+// endsWord leaves out the vertical tab and the form feed, which are skipped only before a word.
+func endsWord(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' }
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' }
 

@@ -40,7 +40,10 @@ func (r *run) judge(c *code, results []result, example bool) error {
 			}
 		}
 		right = right || r.differsOnlyInIDs(res)
-		excuse := r.excuse(c, res)
+		excuse := ""
+		if !right || r.Update {
+			excuse = r.excuse(c, res)
+		}
 		r.noteChance(c, res)
 		r.tally.commands++
 		if written > 0 && !right && (slices.Contains(step.Notes, transcript.Reshaped) || slices.Contains(step.Notes, transcript.ShellPart)) {

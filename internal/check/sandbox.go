@@ -25,9 +25,10 @@ func (s *sandbox) reset(exercise bool, files load.Files) error {
 }
 
 func (s *sandbox) play(ctx context.Context, text string) ([]result, error) {
-	var results []result
-	for _, outcome := range lesson.Play(s.console, text) {
-		results = append(results, resultOf(outcome))
+	outcomes := lesson.Play(s.console, text)
+	results := make([]result, len(outcomes))
+	for i, outcome := range outcomes {
+		results[i] = resultOf(outcome)
 	}
 	// A hint belongs to the command shown last before it.
 	last := -1

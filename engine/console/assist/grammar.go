@@ -22,7 +22,7 @@ type Word struct {
 // Words returns the arguments of a line, as far as its quotes make sense, and their values.
 // A command that the server does not have gets no roles.
 func (a Assistant) Words(line string) (words []Word, args []string) {
-	for rest := strings.TrimLeft(line, chars.Spaces); rest != ""; rest = strings.TrimLeft(rest, chars.Spaces) {
+	for rest := chars.TrimStart(line); rest != ""; rest = chars.TrimStart(rest) {
 		arg, after, ok := transcript.CutArg(rest)
 		if !ok {
 			break

@@ -6,9 +6,11 @@ package hint
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kvplay/kvplay/engine/console/assist"
 	"github.com/kvplay/kvplay/engine/internal/call"
+	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/ds"
 	"github.com/kvplay/kvplay/engine/internal/valuetype"
 	"github.com/kvplay/kvplay/engine/transcript"
@@ -16,7 +18,7 @@ import (
 
 // correct reports whether it found a mistake in how the line is written.
 func (c *Case) correct() bool {
-	if len(c.line) > maxOffer {
+	if len(c.line) > maxOffer || !c.failed && isPlain(c.line) {
 		return false
 	}
 	r := c.read(c.withoutLookalikes(c.line))
@@ -45,6 +47,21 @@ func (c *Case) correct() bool {
 		c.hints[len(c.hints)-1].Offer = write(args)
 	}
 	return c.hints != nil
+}
+
+// isPlain reports whether a line has nothing that could be meant as a quote, a comment, an end or a lookalike.
+func isPlain(line string) bool {
+	for i := range len(line) {
+		switch b := line[i]; b {
+		case '"', '\'', '`', '{', '[', ';', '#':
+			return false
+		default:
+			if b >= utf8.RuneSelf || (b == '/' || b == '-') && chars.At(line, i+1) == b {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // fits reports whether args follow a command's syntax, and its key has a type that it works on.

@@ -42,14 +42,14 @@ func (c *Case) explainReply(reply resp.Reply, took int64) {
 	if len(c.args) < 2 {
 		return
 	}
-	key, elems := shown(c.args[1]), reply.Elems()
+	elems := reply.Elems()
 	isZero := reply.Kind() == resp.KindInt && reply.Int() == 0
 	switch name := c.entry.Name; name {
 	case "set":
 		if c.existed && c.has("NX") && reply.Kind() != resp.KindSimple {
-			c.say("exists", "", key)
+			c.say("exists", "", c.key())
 		} else if !c.existed && c.has("XX") {
-			c.say("missing", "", key)
+			c.say("missing", "", c.key())
 		}
 		c.lostTTL()
 	case "getset", "mset":
@@ -70,12 +70,12 @@ func (c *Case) explainReply(reply resp.Reply, took int64) {
 		}
 	case "ttl", "pttl", "expiretime", "pexpiretime":
 		if reply.Int() == -1 {
-			c.say("noTTL", "", key)
+			c.say("noTTL", "", c.key())
 		} else if reply.Int() == -2 {
-			c.say("noKey", "", key)
+			c.say("noKey", "", c.key())
 		}
 	case "expire", "pexpire", "expireat", "pexpireat":
-		c.expiry(key, isZero)
+		c.expiry(c.key(), isZero)
 	case "zadd":
 		if m := c.declined; m != nil && c.score(m.name) == m.score {
 			c.say(m.why, "", shown(m.name), m.score)
@@ -100,6 +100,8 @@ func (c *Case) explainReply(reply resp.Reply, took int64) {
 		c.slow("whole", "LRANGE $1 "+num.Format(start)+" "+num.Format(start+99), len(elems), took)
 	}
 }
+
+func (c *Case) key() string { return shown(c.args[1]) }
 
 // has reports whether SET or EXPIRE was given an option.
 func (c *Case) has(option string) bool {

@@ -23,7 +23,7 @@ import (
 
 // searchTrap reports whether it explained the reply to a search command.
 func (c *Case) searchTrap(reply resp.Reply) bool {
-	if c.entry == nil || !among(c.entry.Name, "ft.create ft.search ft.aggregate ft.explain ft.explaincli") ||
+	if c.entry == nil || !c.entry.Has(call.Module) || !among(c.entry.Name, "ft.create ft.search ft.aggregate ft.explain ft.explaincli") ||
 		len(c.args) < 3 || len(c.line) > maxOffer || c.queued {
 		return false
 	}

@@ -36,21 +36,27 @@ type Outcome struct {
 // Play runs a text as far as it can go, and returns an outcome for each step that is not a
 // comment. The console must have no Clock. Its entries are left for Flush.
 func Play(c *console.Console, text string) []Outcome {
-	received := map[int]Outcome{}
-	job := &console.Job{Text: text, Report: func(step transcript.Step, reply resp.Reply, protocol resp.Protocol) {
-		received[step.Line] = Outcome{Step: step, Reply: reply, Protocol: protocol}
-	}}
+	job := &console.Job{Text: text}
 	c.Submit(job)
-	unreached := settle(c)
-
 	outcomes := make([]Outcome, 0, len(job.Steps))
 	for _, step := range job.Steps {
-		outcome, ok := received[step.Line]
-		if !ok {
-			outcome = Outcome{Step: step, Reply: resp.Sequence(), Protocol: resp.RESP2, Err: whyNoReply(step, unreached)}
-		}
 		if step.Kind != transcript.Comment && step.Kind != transcript.Prose {
-			outcomes = append(outcomes, outcome)
+			outcomes = append(outcomes, Outcome{Step: step})
+		}
+	}
+	awaited := outcomes
+	job.Report = func(step transcript.Step, reply resp.Reply, protocol resp.Protocol) {
+		for ; len(awaited) > 0 && awaited[0].Step.Line <= step.Line; awaited = awaited[1:] {
+			if awaited[0].Step.Line == step.Line {
+				awaited[0].Reply, awaited[0].Protocol = reply, protocol
+			}
+		}
+	}
+	unreached := settle(c)
+	awaited = nil // a later text may let the job go on
+	for i := range outcomes {
+		if o := &outcomes[i]; o.Protocol == 0 {
+			o.Reply, o.Protocol, o.Err = resp.Sequence(), resp.RESP2, whyNoReply(o.Step, unreached)
 		}
 	}
 	return outcomes

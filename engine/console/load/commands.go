@@ -20,7 +20,7 @@ func (b *Batch) readCommands(text string) error {
 		first, rest, _ := strings.Cut(text, "\n")
 		var args []string
 		var err error
-		switch first = strings.Trim(first, chars.Spaces); chars.At(first, 0) {
+		switch first = chars.Trim(first); chars.At(first, 0) {
 		case '#':
 		case '*':
 			if args, rest = cutRequest(text); args == nil {

@@ -103,7 +103,7 @@ func readerOfRecords(name, text string, hasPattern bool) func(*records, string) 
 	case "json", "jsonl", "ndjson":
 		return readJSON
 	}
-	text = strings.TrimLeft(text, chars.Spaces)
+	text = chars.TrimStart(text)
 	switch first := text[:strings.IndexAny(text[:min(len(text), 200)]+" ", " \r\n")]; {
 	case first == "" || isRDB(text) || first[0] == '*':
 		return nil

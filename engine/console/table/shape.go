@@ -24,9 +24,10 @@ func ShapeOf(args []string, reply resp.Reply) string {
 		return ""
 	}
 	name, shape := call.Upper(args[0]), ""
-	at := max(strings.Index(shapes, " "+name+" "), strings.Index(shapes, " "+name+"|"+call.Upper(call.Excerpt(args[1], 10))+" "))
-	if at >= 0 {
-		shape, _, _ = strings.Cut(shapes[strings.LastIndexByte(shapes[:at], ':')+1:], " ")
+	if strings.Contains(shapes, name) {
+		if at := max(strings.Index(shapes, " "+name+" "), strings.Index(shapes, " "+name+"|"+call.Upper(call.Excerpt(args[1], 10))+" ")); at >= 0 {
+			shape, _, _ = strings.Cut(shapes[strings.LastIndexByte(shapes[:at], ':')+1:], " ")
+		}
 	}
 	for _, arg := range args[2:] {
 		switch {

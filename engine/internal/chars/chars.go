@@ -44,6 +44,9 @@ func TrimEnd(s string) string {
 	return s
 }
 
+// Trim is TrimStart and TrimEnd.
+func Trim(s string) string { return TrimEnd(TrimStart(s)) }
+
 // At returns a byte of s, or 0 outside it.
 func At(s string, i int) byte {
 	if 0 <= i && i < len(s) {
