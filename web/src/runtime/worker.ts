@@ -1,5 +1,5 @@
 // The worker: it runs the WASM, and gives each sandbox its next step when that is due.
-// Every step is a task of its own, so requests get in between the slices of a script.
+// Only short steps share a task, so requests get in between the slices of a script.
 import { Files } from "./files";
 import { type Instance, instantiate, view } from "./instance";
 import { isBytes, type Piece, type Pieces, sizeOf } from "./journal";
@@ -14,6 +14,10 @@ const SHORTEST_SLEEP = 15;
 const LONGEST_SLEEP = 3_600_000;
 /** In milliseconds. Even asking whether a collection is due has its cost. */
 const WORK_BETWEEN_COLLECTIONS = 2;
+/** In milliseconds. A new task costs more than a short step does. */
+const SHORT_TASK = 2;
+/** Fewer bytes are copied sooner than they are handed over. */
+const WORTH_TRANSFER = 1 << 14;
 
 let engine: Engine | undefined;
 let early: ToWorker[] = [];
@@ -53,7 +57,15 @@ async function start(module: WebAssembly.Module): Promise<void> {
 }
 
 function handle(sandbox: number, request: Bytes[], inputs: Piece[] = []): void {
-  if (!engine) return;
+  const until = performance.now() + SHORT_TASK;
+  let idle = step(sandbox, request, inputs);
+  while (idle === 0 && performance.now() < until) idle = step(sandbox, [], []);
+  schedule(sandbox, idle);
+}
+
+/** Returns the milliseconds until the sandbox wants its next step, or -1 for never. */
+function step(sandbox: number, request: Bytes[], inputs: Piece[]): number {
+  if (!engine) return -1;
   const started = performance.now();
   const { parts, pieces } = (current = { sandbox, inputs, parts: [] as Bytes[], pieces: [[], [], [], []] as Pieces });
   try {
@@ -62,20 +74,22 @@ function handle(sandbox: number, request: Bytes[], inputs: Piece[] = []): void {
       memory(at, piece.length).set(piece);
       at += piece.length;
     }
-    schedule(sandbox, engine.handle(sandbox));
+    const idle = engine.handle(sandbox);
     current = undefined;
     files.endRequest();
     // Only a sandbox that is gone gives no response.
     if (parts.length === 0) files.forget(sandbox);
-    else post({ sandbox, parts, pieces }, [...parts, ...pieces.flat()].filter(isBytes).map((part) => part.buffer));
+    else post({ sandbox, parts, pieces }, [...parts, ...pieces.flat()].filter(isBytes).filter(({ length }) => length >= WORTH_TRANSFER).map((part) => part.buffer));
     // The page is busy with the response now, so a collection keeps nobody waiting.
     if ((work += performance.now() - started) >= WORK_BETWEEN_COLLECTIONS) {
       work = 0;
       engine.collect();
     }
+    return idle;
   } catch (error) {
     engine = undefined;
     post({ sandbox, crash: String(error) });
+    return -1;
   }
 }
 
