@@ -3,7 +3,9 @@ package respserver
 import (
 	"context"
 	"strings"
+	"unsafe"
 
+	"github.com/kvplay/kvplay/engine"
 	"github.com/kvplay/kvplay/engine/internal/call"
 	"github.com/kvplay/kvplay/engine/internal/codec"
 	"github.com/kvplay/kvplay/engine/internal/counters"
@@ -21,6 +23,7 @@ type conn struct {
 
 	parser     request.Parser
 	partial    []byte // input that the parser can't use yet
+	allocated  int    // the capacity of the buffer that commands are now cut from
 	received   int64  // the memory that those two hold
 	unanswered int    // commands
 	waiting    int64  // their size
@@ -52,7 +55,7 @@ func (c *conn) take(piece []byte) (answered bool, room []byte) {
 	defer c.mu.Unlock()
 	if c.partial = append(c.partial, piece...); len(c.partial) >= c.parser.Need {
 		input := codec.AsString(c.partial) // arguments are cut out of this one copy
-		c.partial = nil
+		c.partial, c.allocated = nil, cap(c.partial)
 		c.keep(c.run(input))
 		c.parser.Detach()
 	} else if cap(c.partial) < min(c.parser.Need, len(c.partial)+readSize) {
@@ -64,13 +67,31 @@ func (c *conn) take(piece []byte) (answered bool, room []byte) {
 	c.received = int64(cap(c.partial)) + c.parser.Size
 	c.recount()
 	c.shed()
-	return c.received == 0 && c.unanswered == 0, c.partial[len(c.partial):cap(c.partial)]
+	if min(c.parser.Need, cap(c.partial)) > readSize {
+		room = c.partial[len(c.partial):cap(c.partial)]
+	}
+	return c.received == 0 && c.unanswered == 0, room
 }
 
 // keep holds on to input that the parser can't use yet. A long argument's room grows in few steps, yet only as fast as it really arrives.
 func (c *conn) keep(input string) {
 	const growth = 72
-	c.partial = append(make([]byte, 0, max(len(input), min(growth*len(input), c.parser.Need+readSize))), input...)
+	spare := readSize
+	if c.parser.Need > readSize {
+		spare = 256 // enough for options such as EX 60, and little to waste if a key keeps the buffer
+	}
+	c.partial = withRoom(input, min(growth*len(input), c.parser.Need+spare))
+}
+
+// withRoom copies input to a buffer of at least that size. Unlike make, a Builder does not fill its room with zeros.
+func withRoom(input string, size int) []byte {
+	if input == "" {
+		return nil
+	}
+	var b strings.Builder
+	b.Grow(max(size, len(input)))
+	b.WriteString(input)
+	return unsafe.Slice(unsafe.StringData(b.String()), b.Cap())[:len(input)]
 }
 
 func (c *conn) dropInput() {
@@ -117,13 +138,25 @@ func (c *conn) next(input string) (rest string, more bool) {
 		c.abort()
 	default:
 		c.unanswered++
-		if c.deliver(c.group.Exec(c.port, c.id, args)); c.unanswered > 0 {
+		if c.deliver(c.exec(args)); c.unanswered > 0 {
 			if c.waiting += call.Size(args); c.waiting > maxWaiting && c.unanswered > 1 {
 				c.abort()
 			}
 		}
 	}
 	return rest, true
+}
+
+// exec lets the engine keep an argument that fills four fifths of its buffer. Go may round a copy up by as much.
+func (c *conn) exec(args []string) []engine.Output {
+	for _, arg := range args {
+		if len(arg) >= c.allocated-c.allocated/5 {
+			c.redis.Given = arg
+		}
+	}
+	outputs := c.group.Exec(c.port, c.id, args)
+	c.redis.Given = ""
+	return outputs
 }
 
 // count adds to the traffic that CLIENT LIST and INFO show.

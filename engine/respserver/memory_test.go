@@ -1,9 +1,11 @@
 package respserver_test
 
 import (
+	"bufio"
 	"io"
 	"net"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -57,10 +59,8 @@ func TestBuffersAreBoundedInTotal(t *testing.T) {
 				}
 				bystander.do("PING", "PONG")
 			}
-			var stats runtime.MemStats
-			runtime.GC()
-			if runtime.ReadMemStats(&stats); stats.HeapAlloc > heapCap {
-				t.Errorf("the server holds %d MB", stats.HeapAlloc>>20)
+			if held := memory().HeapAlloc; held > heapCap {
+				t.Errorf("the server holds %d MB", held>>20)
 			}
 			bystander.do("STRLEN big", "1048576")
 		})
@@ -79,5 +79,51 @@ func TestTheLargestClientIsToldWhy(t *testing.T) {
 	must(t, err)
 	if got, _ := io.ReadAll(other); string(got) != ":0\r\n+OK\r\n" {
 		t.Errorf("the other got %q", got)
+	}
+}
+
+func memory() (stats runtime.MemStats) {
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats
+}
+
+func TestAnAnnouncedArgumentTakesNoMemory(t *testing.T) {
+	addr := respserver.RunT(t).Addr()
+	before := memory().TotalAlloc
+	exchange(t, addr, "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$500000000\r\nx", true)
+	if taken := memory().TotalAlloc - before; taken > 1<<20 {
+		t.Errorf("it took %d bytes", taken)
+	}
+}
+
+func TestALargeValueIsNotCopied(t *testing.T) {
+	const count = 10
+	value := strings.Repeat(megabyte, 4)
+	for _, args := range [][]string{{"SET", "k", value}, {"SET", "k", value, "EX", "60"}, {"HSET", "h", "f", value}} {
+		socket, request := send(t, respserver.RunT(t).Addr(), "", "", 0), resp.AppendCommand(nil, args...)
+		replies, before := bufio.NewReader(socket), memory().TotalAlloc
+		for range count {
+			_, err := socket.Write(request)
+			must(t, err)
+			if reply, err := resp.Parse(replies); err != nil || reply.IsError() {
+				t.Fatal(reply.Text(), err)
+			}
+		}
+		if each := (memory().TotalAlloc - before) / count; each >= 2*uint64(len(value)) {
+			t.Errorf("%.5q takes %d bytes", args, each)
+		}
+	}
+}
+
+func TestAValueDoesNotHoldALargerRequest(t *testing.T) {
+	c, value := dial(t, respserver.RunT(t).Addr()), megabyte[:20_000]
+	before := memory().HeapAlloc
+	for i := range 50 {
+		must(t, c.Send([]string{"MSET", "large", megabyte, strconv.Itoa(i), value}))
+		c.expect("OK")
+	}
+	if after := memory().HeapAlloc; after > before+10<<20 {
+		t.Errorf("the server holds %d MB more", (after-before)>>20)
 	}
 }

@@ -3,6 +3,7 @@ package respserver_test
 import (
 	"context"
 	"io"
+	"math/rand/v2"
 	"net"
 	"strconv"
 	"strings"
@@ -105,12 +106,16 @@ func (l wrapping) Accept() (net.Conn, error) {
 	return struct{ net.Conn }{conn}, err
 }
 
-func TestEndsOfAConnection(t *testing.T) {
-	direct := respserver.RunT(t).Addr()
+func runWrapped(t *testing.T) (addr string) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	go func() { _ = respserver.New(respserver.Options{}).Serve(t.Context(), wrapping{listener}) }()
-	wrapped := listener.Addr().String()
+	return listener.Addr().String()
+}
+
+func TestEndsOfAConnection(t *testing.T) {
+	direct, wrapped := respserver.RunT(t).Addr(), runWrapped(t)
 	for _, c := range []struct {
 		request, want string
 		halfClose     bool
@@ -270,5 +275,25 @@ func TestPipelineOverManyKeys(t *testing.T) {
 	want += "-ERR Protocol error: invalid bulk length\r\n"
 	if got := exchange(t, addr, request+"*2\r\n$3\r\nGET\r\n$x\r\n", false); got != want {
 		t.Errorf("got %d bytes that end in %q", len(got), got[max(len(got)-60, 0):])
+	}
+}
+
+// The sizes are about those at which an argument gets a buffer of its own, and at which that grows.
+func TestLargeValuesComeBackWhole(t *testing.T) {
+	var request, want []byte
+	random := rand.NewChaCha8([32]byte{})
+	for _, size := range []int{1000, 10_000, 16_300, 16_384, 16_400, 33_000, 100_000, 1_200_000, 20_000} {
+		value, key := make([]byte, size), strconv.Itoa(size)
+		_, _ = random.Read(value)
+		request = append(request, command("SET", key, string(value), "EX", "60")+command("HSET", "h", key, string(value))...)
+		request = append(request, command("APPEND", key, "!")+command("GET", key)+command("HGET", "h", key)...)
+		for _, reply := range []resp.Reply{resp.OK, resp.Int(1), resp.Int(size + 1), resp.Bulk(string(value) + "!"), resp.Bulk(string(value))} {
+			want = resp.Append(want, reply, resp.RESP2)
+		}
+	}
+	for _, addr := range []string{respserver.RunT(t).Addr(), runWrapped(t)} {
+		if got := exchange(t, addr, string(request), true); got != string(want) {
+			t.Errorf("got %d bytes that differ from the %d expected", len(got), len(want))
+		}
 	}
 }

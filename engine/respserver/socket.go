@@ -21,11 +21,14 @@ type taker func(piece []byte) (answered bool, room []byte)
 type plainSocket struct{ net.Conn }
 
 func (s plainSocket) receive(take taker) {
-	buffer := make([]byte, readSize)
-	for {
+	usual := make([]byte, readSize)
+	for buffer := usual; ; {
 		n, err := s.Read(buffer)
 		if n > 0 {
-			take(buffer[:n])
+			_, room := take(buffer[:n])
+			if buffer = usual; len(room) > 0 {
+				buffer = room
+			}
 		}
 		if err != nil {
 			return

@@ -64,7 +64,7 @@ func (s *directSocket) receive(take taker) {
 			}
 			wasAll := n < len(buffer)
 			answered, room := take(buffer[:n])
-			if buffer = usual; len(room) > readSize {
+			if buffer = usual; len(room) > 0 {
 				buffer = room
 			}
 			if answered && wasAll {

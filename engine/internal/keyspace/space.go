@@ -46,6 +46,9 @@ type Space struct {
 	changes   *changes // nil unless a patch is being gathered
 
 	SavedTypes Types // Save and SavePatch add those that they write, strings apart
+
+	// Given is an argument of the running command that has an allocation nearly to itself, so a key may hold it without a copy.
+	Given string
 }
 
 // Settings are the parts of CONFIG that the keyspace obeys.

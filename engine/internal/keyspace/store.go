@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/codec"
@@ -85,7 +86,7 @@ func (db *DB) store(key string, p payload, f form, mode Mode) {
 	old := db.Find(key)
 	if !old.Exists() {
 		e, _ := db.insert(key)
-		db.install(e, own(e, p, f, true), f)
+		db.install(e, db.own(e, p, f, true), f)
 		db.Notify(NewKey, "new", key)
 		return
 	}
@@ -95,7 +96,7 @@ func (db *DB) store(key string, p payload, f form, mode Mode) {
 	}
 	db.dropFieldDeadline(e)
 	db.account(e, -1)
-	db.install(e, own(e, p, f, false), f)
+	db.install(e, db.own(e, p, f, false), f)
 	if mode != Update {
 		db.Overwritten(key, oldType)
 	}
@@ -106,7 +107,7 @@ func (db *DB) store(key string, p payload, f form, mode Mode) {
 const maxShared = 128
 
 // own copies a new key's name and any text, which are cut from a request.
-func own(e *entry, p payload, f form, isNew bool) payload {
+func (db *DB) own(e *entry, p payload, f form, isNew bool) payload {
 	isText := f == formEmbedded || f == formRaw
 	if n := len(e.Key); isText && n > 0 && 0 < p.n && p.n <= maxShared {
 		both := make([]byte, n+int(p.n))
@@ -117,10 +118,15 @@ func own(e *entry, p payload, f form, isNew bool) payload {
 	if isNew {
 		e.Key = strings.Clone(e.Key)
 	}
-	if isText {
+	if isText && !db.space.IsGiven(p.text()) {
 		return textPayload(strings.Clone(p.text()))
 	}
 	return p
+}
+
+// IsGiven reports whether text is Given itself, and so needs no copy. Only the TCP server gives any.
+func (s *Space) IsGiven(text string) bool {
+	return runtime.GOARCH != "wasm" && s.Given != "" && textPayload(text) == textPayload(s.Given)
 }
 
 func (db *DB) install(e *entry, p payload, f form) {

@@ -32,7 +32,11 @@ func hset(c *call.Call) resp.Reply {
 	h.Expect(pairs, c.Limits())
 	var fields []string // only notifications need them
 	for i := 0; i < len(pairs); i += 2 {
-		h.Set(pairs[i], pairs[i+1], c.Limits())
+		if c.Server.IsGiven(pairs[i+1]) {
+			h.Keep(pairs[i], pairs[i+1], c.Limits())
+		} else {
+			h.Set(pairs[i], pairs[i+1], c.Limits())
+		}
 		if c.Server.Config.Notify != 0 {
 			fields = append(fields, pairs[i])
 		}

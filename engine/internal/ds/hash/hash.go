@@ -142,12 +142,26 @@ func (h *Hash) Set(field, value string, limits *ds.Limits) (added bool) {
 
 // Update is Set that keeps the deadline, as HINCRBY does.
 func (h *Hash) Update(field, value string, limits *ds.Limits) (added bool) {
-	added = h.put(field, value)
-	if h.large == nil && (int64(len(h.small)) > limits.HashMaxListpackEntries ||
-		int64(max(len(field), len(value))) > limits.HashMaxListpackValue) {
+	added = h.put(own(field, value))
+	if h.isOutgrown(field, value, limits) {
 		h.enlarge()
 	}
 	return added
+}
+
+// Keep is Set that makes no copy of the value.
+func (h *Hash) Keep(field, value string, limits *ds.Limits) {
+	h.Persist(field)
+	h.put(strings.Clone(field), value)
+	if h.isOutgrown(field, value, limits) {
+		h.enlarge()
+	}
+}
+
+// isOutgrown reports whether a small hash must become a large one, now that it has this pair.
+func (h *Hash) isOutgrown(field, value string, limits *ds.Limits) bool {
+	return h.large == nil && (int64(len(h.small)) > limits.HashMaxListpackEntries ||
+		int64(max(len(field), len(value))) > limits.HashMaxListpackValue)
 }
 
 // Delete removes a field and reports whether it was there.
@@ -188,7 +202,6 @@ func (h *Hash) find(field string) int {
 }
 
 func (h *Hash) put(field, value string) (added bool) {
-	field, value = own(field, value)
 	var old string
 	if h.large != nil {
 		var position int

@@ -49,7 +49,7 @@ func Load(r *codec.Reader) ds.Value {
 	h.enlarge()
 	var last pair
 	for n := r.Count(); n > 0 && r.Holds(h.loadedBytes(isLarge)); n-- {
-		r.Require(h.put(r.Delta(&last.field), r.Delta(&last.value)), "a field comes twice")
+		r.Require(h.put(own(r.Delta(&last.field), r.Delta(&last.value))), "a field comes twice")
 	}
 	if r.Bool() {
 		h.AllowDeadlines()
