@@ -38,13 +38,46 @@ func TestNestingIsBounded(t *testing.T) {
 }
 
 func TestBuildingIsBounded(t *testing.T) {
-	for _, text := range []string{`format("%s%s%s", @a, @a, @a)`, "upper(@a) == lower(@a)", "split(@a)", "timefmt(0)"} {
+	for _, text := range []string{`format("%s%s%s", @a, @a, @a)`, "upper(@a) == lower(@a)", "split(@a)", "timefmt(0)", "contains(@a, @a)"} {
 		if _, err := run(text, 1000); err != nil {
 			t.Errorf("%s with room: %v", text, err)
 		}
 		if _, err := run(text, 5); !errors.Is(err, ErrNoRoom) {
 			t.Errorf("%s without: %v", text, err)
 		}
+	}
+}
+
+func TestContainsCountsEveryPlace(t *testing.T) {
+	texts := []string{""}
+	for i := 0; len(texts[i]) < 8; i++ {
+		texts = append(texts, texts[i]+"a", texts[i]+"b")
+	}
+	for _, s := range texts {
+		for _, part := range texts {
+			want := 0.0
+			for i := range len(s) + 1 {
+				want += flag(strings.HasPrefix(s[i:], part)).Number
+			}
+			if got := contains(&Env{Room: 100}, []Value{Text(s), Text(part)}).Number; got != want {
+				t.Fatalf("%q has %q %v times, not %v", s, part, want, got)
+			}
+		}
+	}
+}
+
+// In quadratic time, each of these would take far longer than go test allows.
+func TestLongRepetitiveTexts(t *testing.T) {
+	const n = 16 << 20
+	env, letters := &Env{Room: 4 * n}, Text(strings.Repeat("a", n))
+	if got := contains(env, []Value{letters, Text(letters.Text[:n/2])}).Number; got != n/2+1 {
+		t.Errorf("contains counted %v", got)
+	}
+	if got := split(env, []Value{letters, Text(strings.Repeat(",", n)), Text(strings.Repeat("é", n/2) + "a")}).Items(); len(got) != 0 {
+		t.Errorf("split left %d pieces", len(got))
+	}
+	if got := timeFormat(env, []Value{Number(0), Text("%" + strings.Repeat("^", n) + "q")}); got.Kind != KindNull {
+		t.Errorf("timefmt gave %d bytes", len(got.Text))
 	}
 }
 

@@ -43,17 +43,40 @@ func startsWith(_ *Env, args []Value) Value {
 	return flag(strings.HasPrefix(args[0].Text, args[1].Text))
 }
 
-// contains also counts occurrences that overlap.
-func contains(_ *Env, args []Value) Value {
-	s, count := args[0].Text, 0.0
-	for from := 0; from <= len(s); from, count = from+1, count+1 {
-		at := strings.Index(s[from:], args[1].Text)
-		if at < 0 {
-			break
-		}
-		from += at
+// contains also counts occurrences that overlap. It is Knuth, Morris and Pratt's search, since
+// strings.Index takes quadratic time on texts that repeat themselves.
+func contains(env *Env, args []Value) Value {
+	s, part := args[0].Text, args[1].Text
+	switch {
+	case part == "":
+		return Number(float64(len(s) + 1))
+	case len(part) > len(s):
+		return Number(0)
+	case !env.Spend(4 * int64(len(part))):
+		return Value{}
 	}
-	return Number(count)
+	env.Room += 4 * int64(len(part)) // the table does not last
+
+	border := make([]int32, len(part)) // for each start of the part, the longest shorter one that it ends with
+	extend := func(matched int32, b byte) int32 {
+		for matched > 0 && part[matched] != b {
+			matched = border[matched-1]
+		}
+		if part[matched] == b {
+			matched++
+		}
+		return matched
+	}
+	for i := 1; i < len(part); i++ {
+		border[i] = extend(border[i-1], part[i])
+	}
+	count, matched := 0, int32(0)
+	for i := range len(s) {
+		if matched = extend(matched, s[i]); int(matched) == len(part) {
+			count, matched = count+1, border[matched-1]
+		}
+	}
+	return Number(float64(count))
 }
 
 // cInt converts as C does on x86, where whatever does not fit is the lowest number.
@@ -87,14 +110,20 @@ func split(env *Env, args []Value) Value {
 	for i, arg := range args {
 		texts[i] = arg.Text
 	}
-	s, separators, padding := texts[0], texts[1], texts[2]
+	s, separates, pads := texts[0], [256]bool{}, map[rune]bool{}
+	for _, b := range []byte(texts[1]) {
+		separates[b] = true
+	}
+	for _, r := range texts[2] {
+		pads[r] = true
+	}
 	var pieces []string
 	for s != "" && len(pieces) < mostPieces {
 		n := 0
-		for n < len(s) && strings.IndexByte(separators, s[n]) < 0 {
+		for n < len(s) && !separates[s[n]] {
 			n++
 		}
-		if piece := strings.Trim(s[:n], padding); piece != "" {
+		if piece := strings.TrimFunc(s[:n], func(r rune) bool { return pads[r] }); piece != "" {
 			pieces = append(pieces, piece)
 		}
 		s = s[min(n+1, len(s)):]

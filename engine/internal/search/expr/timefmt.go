@@ -91,9 +91,10 @@ func (d directive) pad(s string) string {
 			padding = ' '
 		case '0':
 			padding = '0'
-		default:
-			s = chars.Upper(s)
 		}
+	}
+	if strings.ContainsAny(d.flags, "^#") {
+		s = chars.Upper(s)
 	}
 	return strings.Repeat(string(rune(padding)), max(0, width-len(s))) + s
 }
