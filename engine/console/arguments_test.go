@@ -1,3 +1,5 @@
+//go:build !core
+
 package console
 
 // Hints, completion and the panels see every line, even those that the engine refuses.

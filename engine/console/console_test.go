@@ -12,6 +12,7 @@ import (
 )
 
 func TestPastes(t *testing.T) {
+	needsEveryFeature(t)
 	for _, c := range []struct{ name, text, want string }{
 		{"as saved on Windows", "\ufeffSET a 1\r\n\r\n# note\r\nGET a\r\n", "OK\n\"1\""},
 		{"with outputs", "> SET a 1\nOK\n> GET a\n\"2\"", "OK\n\"1\""},
@@ -43,6 +44,7 @@ func TestPastes(t *testing.T) {
 }
 
 func TestPromptsFollowTheConnection(t *testing.T) {
+	needsEveryFeature(t)
 	r := newRig(t, Options{Record: true})
 	r.play("> SELECT 2\n> MULTI\nw> SUBSCRIBE news")
 	var prompts []string
@@ -119,6 +121,7 @@ func TestAWholeReplyIsWhatTheCommandSaw(t *testing.T) {
 }
 
 func TestReportGivesEachStepItsOwnReply(t *testing.T) {
+	needsEveryFeature(t)
 	c := New(Options{})
 	var got []string
 	c.Submit(&Job{

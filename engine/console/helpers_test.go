@@ -4,10 +4,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kvplay/kvplay/engine/internal/commands"
 	"github.com/kvplay/kvplay/engine/session"
 )
 
 const start = 1_700_000_000_000
+
+func needsEveryFeature(t *testing.T) {
+	t.Helper()
+	if commands.Missing != 0 {
+		t.Skip("this build lacks some features")
+	}
+}
 
 // rig is a console with what its owner keeps: the journal, and a clock to set.
 type rig struct {

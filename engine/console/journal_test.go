@@ -64,6 +64,7 @@ func TestPatchesHoldEveryChangeWithoutAReplay(t *testing.T) {
 }
 
 func TestAPasteCutShortAtAnyStepNeedsNoReplay(t *testing.T) {
+	needsEveryFeature(t)
 	r := newRig(t, Options{Record: true, Durable: true})
 	r.Submit(&Job{Text: strings.Repeat("INCR n\n", 500) + "KEYS *\nRPUSH l a\nEVAL 'while true do end' 0"})
 	for steps := 1; !r.Engine().Busy(); steps++ {
