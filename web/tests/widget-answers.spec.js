@@ -76,3 +76,12 @@ test("chance and the clock are the same on every run, and in kvplay check", asyn
   writeFileSync(file, exercise(drawn));
   expect(execFileSync(binary, ["check", file], { encoding: "utf8" })).toContain(": ok");
 });
+
+test("on a phone, the editor wraps a long line and grows to show it", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.goto("/learn/counters/");
+  const widget = page.locator("#counters-id");
+  await edit(widget, `SET ticket:42 "${"the printer is jammed ".repeat(6)}${"x".repeat(60)}"`);
+  const unseen = (field) => [field.scrollWidth - field.clientWidth, field.scrollHeight - field.clientHeight];
+  expect(await editor(widget).evaluate(unseen)).toEqual([0, 0]);
+});
