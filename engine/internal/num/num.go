@@ -39,7 +39,7 @@ func Uint(s string) (uint64, bool) {
 	if n, ok := Int(s); ok {
 		return uint64(n), n >= 0
 	}
-	sign, digits := cutSign(chars.CString(strings.TrimLeft(s, chars.Spaces)))
+	sign, digits := cutSign(chars.CString(chars.TrimStart(s)))
 	n, err := strconv.ParseUint(digits, 10, 64)
 	if sign == "-" {
 		n = -n
@@ -49,7 +49,7 @@ func Uint(s string) (uint64, bool) {
 
 // Atoi reads the digits at the start of s as C's atoi does: none give 0, and only 32 bits are kept.
 func Atoi(s string) int32 {
-	sign, rest := cutSign(strings.TrimLeft(s, chars.Spaces))
+	sign, rest := cutSign(chars.TrimStart(s))
 	n, _ := strconv.ParseInt(sign+rest[:len(rest)-len(strings.TrimLeft(rest, chars.Digits))], 10, 64)
 	return int32(n)
 }
@@ -123,7 +123,7 @@ func WideFloat(s string) (float64, bool) {
 // wholeFloat gives an empty Literal unless all of s is one number.
 func wholeFloat(s string) (f float64, lit Literal, inRange bool) {
 	lit, rest := ScanFloat(s)
-	if lit.Text == "" || lit.Text == "NaN" || rest != "" || strings.IndexByte(chars.Spaces, s[0]) >= 0 {
+	if lit.Text == "" || lit.Text == "NaN" || rest != "" || chars.IsSpace(s[0]) {
 		return 0, Literal{}, false
 	}
 	f, inRange = lit.value()

@@ -31,7 +31,7 @@ func (lit Literal) scale() (digits, power int) {
 
 // ScanFloat cuts a C floating-point literal, decimal or hexadecimal, off the start of s.
 func ScanFloat(s string) (lit Literal, rest string) {
-	sign, body := cutSign(strings.TrimLeft(s, chars.Spaces))
+	sign, body := cutSign(chars.TrimStart(s))
 	switch {
 	case chars.HasPrefixFold(body, "infinity"):
 		return Literal{Text: sign + "Inf"}, body[len("infinity"):]

@@ -29,6 +29,11 @@ func Dump(it keyspace.Item, now int64, uncompressed bool) string {
 	return Seal(w)
 }
 
+// Rewrite writes a key as RESTORE, for a value that no other commands would make again.
+func Rewrite(w *valuetype.Rewriter, it keyspace.Item) {
+	w.Write("RESTORE", it.Key(), "0", Dump(it, w.Now, false))
+}
+
 // Restore reads a payload. Store the value with DB.PutValue.
 func Restore(payload string, now int64, limits *ds.Limits, reserve func(bytes int64) error) (ds.Value, error) {
 	r, err := Open(payload, reserve)

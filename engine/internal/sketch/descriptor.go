@@ -18,9 +18,7 @@ func Traits(id ds.Type, name string, load ds.Loader) ds.Traits {
 type Descriptor struct{}
 
 // Rewrite restores a payload, since the items that made the value are gone.
-func (Descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) {
-	w.Write("RESTORE", it.Key(), "0", payload.Dump(it, 0, false))
-}
+func (Descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) { payload.Rewrite(w, it) }
 
 // Footprint is the value's own size, which follows Redis's.
 func (Descriptor) Footprint(it keyspace.Item) int64 { return it.Value().Bytes() }

@@ -5,7 +5,7 @@ import { Journal, type Piece, type Pieces } from "./journal";
 import { defaultLimit } from "./limit";
 import { type Input, type Line, type Loan, type Opened, type Progress, requests, type Requests, type Update } from "./messages";
 import { type Bytes, encode, readStatus } from "./protocol";
-import type { Discard, Lender, Terms } from "./types";
+import type { Discard, Lender, Result, Terms } from "./types";
 import { decode, untag, type Value } from "./values";
 
 type Op = keyof Requests;
@@ -170,7 +170,7 @@ export class Channel implements Guest, Lender {
   }
 
   /** Is `request`, but rejects if that fails. */
-  async call<Name extends Op>(op: Name, fields: Fields<Name>, batch?: Bytes): Promise<{ reply: Requests[Name]["reply"]; parts: Bytes[]; loan: Piece | undefined }> {
+  async call<Name extends Op>(op: Name, fields: Fields<Name>, batch?: Bytes): Promise<Result<Name>> {
     const { reply, parts, loan, error } = await this.request(op, fields, batch);
     if (error) throw error;
     return { reply, parts, loan };

@@ -56,13 +56,15 @@ export type Receiver = (connection: string, bytes: Bytes | undefined, closed: bo
 /** Where the runs of a sandbox's cells differ from others. engine/console/loan.go says what each means. */
 export type Terms = Partial<Pick<Borrower, "listed" | "commands" | "rival" | "gap">>;
 
+export type Result<Name extends keyof Requests> = { reply: Requests[Name]["reply"]; parts: Bytes[]; loan: Piece | undefined };
+
 /** What a cell borrows the turn from. */
 export interface Lender {
   /** Changes when Stop, a crash, a reset, an undo or another session takes away what has run. */
   readonly cuts: number;
   /** Whether anything is waiting for the turn. */
   readonly isWanted: boolean;
-  call<Name extends keyof Requests>(op: Name, fields: Requests[Name]["request"], batch?: Bytes): Promise<{ reply: Requests[Name]["reply"]; parts: Bytes[]; loan: Piece | undefined }>;
+  call<Name extends keyof Requests>(op: Name, fields: Requests[Name]["request"], batch?: Bytes): Promise<Result<Name>>;
 }
 
 export interface Sandbox {

@@ -36,15 +36,8 @@ func sixPlaces(f float64) string {
 
 // parseUnit returns the metres in a unit.
 func parseUnit(arg string) (float64, error) {
-	switch call.Upper(arg) {
-	case "M":
-		return 1, nil
-	case "KM":
-		return 1000, nil
-	case "FT":
-		return 0.3048, nil
-	case "MI":
-		return 1609.34, nil
+	if metres := geo.Metres(call.Upper(arg)); metres > 0 {
+		return metres, nil
 	}
 	return 0, resp.Fault("ERR unsupported unit provided. please use M, KM, FT, MI")
 }

@@ -68,7 +68,7 @@ func (descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) {
 	if read, err := json.Parse(text); err == nil && json.Equal(read, root, json.Alike) && read.String() == root.String() {
 		w.Write("JSON.SET", it.Key(), "$", text)
 	} else {
-		w.Write("RESTORE", it.Key(), "0", payload.Dump(it, w.Now, false))
+		payload.Rewrite(w, it)
 	}
 }
 

@@ -59,7 +59,7 @@ func (descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) {
 	const perCommand = 256
 	key, s := it.Key(), seriesOf(it)
 	if !isWritable(key, s) {
-		w.Write("RESTORE", key, "0", payload.Dump(it, w.Now, false))
+		payload.Rewrite(w, it)
 		return
 	}
 	args := []string{"TS.CREATE", key, "ENCODING", encodingName(s), "CHUNK_SIZE", num.Format(s.ChunkSize), "RETENTION", "0", "DUPLICATE_POLICY", "sum"}

@@ -28,9 +28,7 @@ func (descriptor) Basics() valuetype.Basics {
 }
 
 // Rewrite can't use VADD: a set no longer has the vectors that it was given, and would round anew what VEMB gives back.
-func (descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) {
-	w.Write("RESTORE", it.Key(), "0", payload.Dump(it, w.Now, false))
-}
+func (descriptor) Rewrite(w *valuetype.Rewriter, it keyspace.Item) { payload.Rewrite(w, it) }
 
 func (descriptor) Footprint(it keyspace.Item) int64 {
 	const setBytes, nodeBytes, linkBytes = 1784, 384, 8

@@ -5,7 +5,10 @@
 // scores, so a search reads at most nine ranges; see search.go.
 package geo
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The edges of the map, in degrees. It ends short of the poles, where a square Mercator map does.
 const (
@@ -18,6 +21,14 @@ const (
 	earthRadius = 6372797.560856
 	degree      = math.Pi / 180
 )
+
+// Metres returns the length of a unit that is named in capitals, or 0 for any other word.
+func Metres(unit string) float64 {
+	if i := slices.Index([]string{"M", "KM", "FT", "MI"}, unit); i >= 0 {
+		return [...]float64{1, 1000, 0.3048, 1609.34}[i]
+	}
+	return 0
+}
 
 // Point is a place, in degrees.
 type Point struct {

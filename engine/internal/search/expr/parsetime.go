@@ -46,7 +46,7 @@ func (r *timeReader) read(pattern string) (ok bool) {
 			var d directive
 			d, pattern = cutDirective(pattern)
 			ok = r.field(d.letter)
-		case chars.Only(c, chars.Spaces):
+		case chars.IsSpace(c[0]):
 			r.skipSpaces()
 		default:
 			r.rest, ok = strings.CutPrefix(r.rest, c)
@@ -55,7 +55,7 @@ func (r *timeReader) read(pattern string) (ok bool) {
 	return ok
 }
 
-func (r *timeReader) skipSpaces() { r.rest = strings.TrimLeft(r.rest, chars.Spaces) }
+func (r *timeReader) skipSpaces() { r.rest = chars.TrimStart(r.rest) }
 
 func (r *timeReader) field(letter byte) (ok bool) {
 	switch letter {

@@ -123,14 +123,14 @@ func Opening(s string, summary Summary) string {
 	for len(s) > 1 && !text.IsSeparator(s[len(s)-1]) {
 		s = s[:len(s)-1]
 	}
-	return strings.TrimRight(s, chars.Spaces)
+	return chars.TrimEnd(s)
 }
 
 // squeeze makes each run of white space one space.
 func squeeze(s string) string {
 	out := make([]byte, 0, len(s))
 	for i := range len(s) {
-		if strings.IndexByte(chars.Spaces, s[i]) < 0 {
+		if !chars.IsSpace(s[i]) {
 			out = append(out, s[i])
 		} else if len(out) == 0 || out[len(out)-1] != ' ' {
 			out = append(out, ' ')

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
+	"github.com/kvplay/kvplay/engine/internal/ds/geo"
 	"github.com/kvplay/kvplay/engine/internal/num"
 	"github.com/kvplay/kvplay/engine/internal/search/expr"
 	"github.com/kvplay/kvplay/engine/internal/search/schema"
@@ -245,15 +246,15 @@ func (p *parser) bracketed(m mention) *Node {
 
 // Metres returns the radius, or what is wrong with the area.
 func (a *Area) Metres() (float64, error) {
-	switch unit := slices.Index([]string{"m", "km", "ft", "mi"}, a.Unit); {
-	case unit < 0:
+	switch unit := geo.Metres(chars.Upper(a.Unit)); {
+	case unit == 0:
 		return 0, ErrUnit
 	case math.Abs(a.Centre.Latitude) > 90 || math.Abs(a.Centre.Longitude) > 180:
 		return 0, resp.Fault("Invalid GeoFilter lat/lon")
 	case a.Radius <= 0:
 		return 0, resp.Fault("Invalid GeoFilter radius")
 	default:
-		return a.Radius * [...]float64{1, 1000, 0.3048, 1609.34}[unit], nil
+		return a.Radius * unit, nil
 	}
 }
 

@@ -173,13 +173,13 @@ func (l *lexer) numeral(s string) (int, token) {
 
 // comparison queues the operator and the operand that follow a field, and returns their length.
 func (l *lexer) comparison(s string) int {
-	rest := strings.TrimLeft(s, chars.Spaces)
+	rest := chars.TrimStart(s)
 	for _, operator := range []string{"!=", "==", ">=", "<=", ">", "<"} {
 		after, ok := strings.CutPrefix(rest, operator)
 		if !ok {
 			continue
 		}
-		after = strings.TrimLeft(after, chars.Spaces)
+		after = chars.TrimStart(after)
 		n, operand := l.numeral(after)
 		if sign := oneOf(after, "+-"); oneOf(after[sign:], "$") > 0 && wordLength(after[sign+1:]) > 0 {
 			n = sign + 1 + wordLength(after[sign+1:])

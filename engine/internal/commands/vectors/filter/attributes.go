@@ -3,7 +3,11 @@ package filter
 // Attributes are any text. Redis looks for a field in them without checking that they are JSON: it stops at the
 // first one of that name, passes over other values by their brackets, and knows few escapes. So no JSON parser will do.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kvplay/kvplay/engine/internal/chars"
+)
 
 // field is not ok if it is missing or malformed, or holds an object.
 func field(attributes, name string) (v value, ok bool) {
@@ -88,7 +92,7 @@ func (c *cursor) scalar() (v value, ok bool) {
 		return v, false
 	}
 	next := c.peek()
-	return v, c.rest == "" || isSpace(next) || next == ',' || next == ']' || next == '}'
+	return v, c.rest == "" || chars.IsSpace(next) || next == ',' || next == ']' || next == '}'
 }
 
 // unescape knows \n, \r and \t. Any other backslash is dropped, even that of \u.

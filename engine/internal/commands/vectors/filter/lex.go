@@ -92,8 +92,6 @@ type cursor struct{ rest string }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
-
 // peek returns 0 at the end.
 func (c *cursor) peek() byte {
 	if c.rest == "" {
@@ -111,7 +109,7 @@ func (c *cursor) take(prefix string) bool {
 }
 
 func (c *cursor) skipSpaces() {
-	for isSpace(c.peek()) {
+	for chars.IsSpace(c.peek()) {
 		c.rest = c.rest[1:]
 	}
 }
