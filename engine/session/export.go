@@ -152,6 +152,10 @@ func Printable(text string) string {
 	var out []byte
 	copied := 0
 	for i := 0; i < len(text); {
+		if ' ' <= text[i] && text[i] <= '~' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r < ' ' && r != '\t' && r != '\n' || r >= 0x7f && r < 0xa0 || r == utf8.RuneError && size == 1 {
 			out = append(out, text[copied:i]...)

@@ -40,10 +40,7 @@ func Split(line string) ([]string, error) {
 // CutArg reads the argument that s starts with. A quote may open anywhere in
 // a word, but must close at its end.
 func CutArg(s string) (arg, rest string, ok bool) {
-	i := 0
-	for i < len(s) && (s[i] > '\'' || !isQuote(s[i]) && !endsWord(s[i])) {
-		i++
-	}
+	i := wordLength(s)
 	if i == len(s) {
 		return s, "", true
 	}
@@ -62,8 +59,15 @@ func CutArg(s string) (arg, rest string, ok bool) {
 	return "", "", false
 }
 
-// endsWord leaves out the vertical tab and the form feed, which are skipped only before a word.
-func endsWord(b byte) bool { return b == ' ' || b == '\t' || b == '\n' || b == '\r' }
+// wordLength measures s up to a quote or a space. A vertical tab or form feed is skipped before a word, yet does not end one.
+func wordLength(s string) int {
+	for i := range len(s) {
+		if b := s[i]; b <= '\'' && (isQuote(b) || b == ' ' || b == '\t' || b == '\n' || b == '\r') {
+			return i
+		}
+	}
+	return len(s)
+}
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' }
 
@@ -85,8 +89,12 @@ func unescape(s string, quote byte) (b byte, width int) {
 
 // Quote writes an argument so that Split and Read give it back, with quotes only where it needs them.
 func Quote(arg string) string {
+	isBare := arg != "" && !isSpecial(arg) && wordLength(arg) == len(arg)
+	if isBare && word.IsPlain(arg) {
+		return arg
+	}
 	quoted := appendQuoted(nil, arg, true)
-	if len(quoted) == len(arg)+2 && arg != "" && !isSpecial(arg) && !strings.ContainsAny(arg, " '") {
+	if isBare && len(quoted) == len(arg)+2 {
 		return arg
 	}
 	return string(quoted)
@@ -102,9 +110,9 @@ func QuoteStart(arg string, limit int) string {
 
 // Join is the inverse of Split.
 func Join(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = Quote(arg)
+	words := make([]string, 0, usualArgs)
+	for _, arg := range args {
+		words = append(words, Quote(arg))
 	}
 	return strings.Join(words, " ")
 }

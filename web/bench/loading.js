@@ -22,7 +22,10 @@ function sizes() {
   table("Download sizes", [["files", "brotli", "unpacked"], ...rows]);
 }
 
-/** Runs in the page from its start: enters PING as soon as the prompt takes input, and notes when each is on screen. */
+/**
+ * Runs in the page from its start: enters PING as soon as the prompt takes input, and notes when each is on screen.
+ * The console draws in a frame's callback, so the reply is looked for just after that frame.
+ */
 function visit() {
   globalThis.timings = new Promise((resolve) => {
     let prompt;
@@ -33,6 +36,9 @@ function visit() {
         field.value = `PING ${performance.timeOrigin}`;
         field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
       }
+      setTimeout(afterFrame);
+    };
+    const afterFrame = () => {
       const replied = [...document.querySelectorAll(".output")].at(-1)?.textContent === `"${performance.timeOrigin}"`;
       if (replied) resolve({ prompt, reply: performance.now() });
       else requestAnimationFrame(check);

@@ -37,7 +37,7 @@ func findPassword(line string, byWords bool) (excerpt string, found bool) {
 
 // passwordInURL returns where a line has scheme://user:password@host, or -1. The slashes may be escaped, as JSON allows.
 func passwordInURL(line string) int {
-	for at := range len(line) {
+	for at := range strings.LastIndexByte(line, '@') {
 		if line[at] != ':' {
 			continue
 		}
@@ -60,7 +60,14 @@ var unquote = strings.NewReplacer(`"`, "", "'", "")
 
 // passwordByWords returns where a line in lower case names or sends a password, or -1.
 func passwordByWords(line string) int {
+	var present [256]bool
+	for i := range len(line) {
+		present[line[i]] = true
+	}
 	for _, word := range passwordWords {
+		if !present[word[0]] || !present[word[len(word)/2]] { // which spares most lines most searches
+			continue
+		}
 		if at := strings.Index(line, word); at >= 0 {
 			return at
 		}

@@ -151,7 +151,9 @@ func (p *Preview) list(name, text string) {
 }
 
 func (p *Preview) search(text string, byWords bool) {
-	for line := range strings.Lines(text) {
+	for text != "" {
+		var line string
+		line, text, _ = strings.Cut(text, "\n")
 		if excerpt, found := findPassword(line, byWords); found && !p.warned[excerpt] {
 			p.warned[excerpt], p.Passwords = true, append(p.Passwords, excerpt)
 		}

@@ -44,13 +44,20 @@ func describe(snapshot []byte, inspect Inspect, visit func(section, line string)
 
 func describeServer(e *engine.Engine, visit func(section, line string)) (keys int) {
 	server, visitKey := e.Server(), func(line string) { visit("keys", line) }
+	w := &keyWriter{}
+	w.Rewriter = valuetype.Rewriter{Now: server.Now, Write: func(args ...string) {
+		visitKey(transcript.Join(args))
+		for i := 0; w.shown != nil && i < len(args); i++ {
+			w.shown[args[i]] = true
+		}
+	}}
 	for i := range server.DBs {
 		db := &server.DBs[i]
 		if keys += db.Len(); i > 0 && db.Len() > 0 {
 			visitKey("SELECT " + num.Format(i))
 		}
 		for position := range db.Len() { // unlike Each, this has the keys that have expired and are not yet removed
-			describeKey(db, db.At(position), server.Now, visitKey)
+			w.describe(db, db.At(position))
 		}
 	}
 	listed, setting := map[[2]string]bool{}, ""
@@ -78,23 +85,25 @@ func asLine(texts []string) string {
 	return transcript.Join(texts)
 }
 
-// describeKey visits the commands that would make a key, and then what its value saves
+type keyWriter struct {
+	valuetype.Rewriter
+	shown map[string]bool // what has been written of a collection
+}
+
+// describe writes the commands that would make a key, and then what its value saves
 // beyond them, such as a hash's expired fields or the producers of a stream.
-func describeKey(db *keyspace.DB, item keyspace.Item, now int64, visit func(line string)) {
-	isCollection, shown := item.Type() != ds.String, map[string]bool{}
-	w := &valuetype.Rewriter{Now: now, Write: func(args ...string) {
-		visit(transcript.Join(args))
-		for i := 0; isCollection && i < len(args); i++ {
-			shown[args[i]] = true
-		}
-	}}
-	valuetype.Of(item.Type()).Rewrite(w, item)
+func (w *keyWriter) describe(db *keyspace.DB, item keyspace.Item) {
+	isCollection := item.Type() != ds.String
+	if w.shown = nil; isCollection {
+		w.shown = map[string]bool{}
+	}
+	valuetype.Of(item.Type()).Rewrite(&w.Rewriter, item)
 	if at, ok := db.ExpiresAt(item.Key()); ok {
-		w.Write("PEXPIRE", item.Key(), num.Format(at-now))
+		w.Write("PEXPIRE", item.Key(), num.Format(at-w.Now))
 	}
 	if isCollection {
 		item.Value().Save(&codec.Writer{Tap: func(texts []string) {
-			if slices.ContainsFunc(texts, func(text string) bool { return text != "" && !shown[text] }) {
+			if slices.ContainsFunc(texts, func(text string) bool { return text != "" && !w.shown[text] }) {
 				w.Write(append([]string{"#", item.Key()}, texts...)...)
 			}
 		}})
