@@ -1,6 +1,6 @@
 // Nothing is shown before it is saved, so whatever has been shown outlives a crash of the tab.
 
-/** Saving and drawing take far longer than a command, so those of a cell are gathered for this many milliseconds. */
+/** Saving and drawing take far longer than a command, so those of a cell or a long paste are gathered for this many milliseconds. */
 const GATHERING = 100;
 
 export class Gate {

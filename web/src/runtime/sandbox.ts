@@ -31,6 +31,9 @@ export interface Saver {
 
 const unopened: EngineState = { ready: false, paused: false, now: 0, revision: 0, keys: 0, deadline: null, viewing: null, imported: null, differing: [], connections: [] };
 
+/** With this many entries in an update and more to come, nobody is reading each one. */
+const RUSH = 100;
+
 const isCommand = ({ kind }: Entry): boolean => kind === "command";
 
 /** A change that Stop, a reset or closing has overtaken has not failed. */
@@ -60,6 +63,7 @@ export class RecordedSandbox implements Sandbox {
   #engineAt = 0;
   #revision = 0;
   #from = 0;
+  #isRushing = false;
   /** How often it has started from other data, and why, while that is under way. */
   #opens = 0;
   #opening: "loaded" | "edited" | undefined;
@@ -256,7 +260,10 @@ export class RecordedSandbox implements Sandbox {
 
     if (opening ? opening === "edited" : logged) this.#saver?.follow(this.version, edited || cut);
     if (cut || logged) this.#gate.add(() => opens === this.#opens && this.#show(from, entries));
-    if (cut) this.#gate.release();
+    const wasRushing = this.#isRushing;
+    this.#isRushing = !cut && state.ready && entries.length >= RUSH;
+    if (this.#isRushing) this.#gate.gather();
+    else if (cut || wasRushing) this.#gate.release();
     for (const { connection, bytes, closed } of streams) this.sockets.get(connection)?.(connection, parts[bytes], closed);
   }
 
