@@ -20,7 +20,7 @@ import (
 
 const (
 	phases      = 2
-	linesInStep = 200
+	linesInStep = 500
 )
 
 // task is one call of a step. Most steps have one.

@@ -4,23 +4,31 @@ package check
 // as one before Markdown is parsed, which would take a prompt for a quotation.
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A fence or a tag at the start of a line. A tag gives its slash if it closes, its name and its first argument.
-var fenceOrTag = regexp.MustCompile("(?m)^[ \t]*(?:(```+|~~~+).*|" + `(?:\{\{[<%]|\{%)-?\s*(/|end)?\s*([\w-]+) *"?([\w+#-]*)(?s:.{0,1000}?)(?:[>%]\}\}|%\})[ \t]*)$`)
+// Compiling it would slow the start of every subcommand.
+var fenceOrTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^[ \t]*(?:(```+|~~~+).*|" + `(?:\{\{[<%]|\{%)-?\s*(/|end)?\s*([\w-]+) *"?([\w+#-]*)(?s:.{0,1000}?)(?:[>%]\}\}|%\})[ \t]*)$`)
+})
 
 // codeTags always hold code, in the language of their first argument.
 var codeTags = []string{"highlight", "code", "codeblock"}
 
 // withFences returns a page in which each pair of tags around code is a pair of fences.
 func withFences(source text) text {
+	if !bytes.Contains(source.bytes, []byte("{{")) && !bytes.Contains(source.bytes, []byte("{%")) {
+		return source
+	}
 	var page text
 	var opening []int // the last tag, unless a fence has come since
 	done, fence := 0, ""
-	for _, match := range fenceOrTag.FindAllSubmatchIndex(source.bytes, -1) {
+	for _, match := range fenceOrTag().FindAllSubmatchIndex(source.bytes, -1) {
 		group := func(match []int, n int) string {
 			return string(source.bytes[max(match[2*n], 0):max(match[2*n+1], 0)])
 		}

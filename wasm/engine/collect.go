@@ -14,7 +14,7 @@ package main
 import "runtime"
 
 const (
-	leastGrowth = 4 << 20
+	leastGrowth = 16 << 20
 	largeHeap   = 64 << 20
 	checkEvery  = 20 // milliseconds
 )
