@@ -75,13 +75,21 @@ func (vm *VM) functionArg(i int) Value {
 }
 
 func (vm *VM) stringArg(i int) string {
-	s, ok := ToString(vm.Arg(i))
+	v := vm.Arg(i)
+	if v.Kind() == KindString {
+		return v.text()
+	}
+	s, ok := ToString(v)
 	vm.checkType(ok, i, "string")
 	return s
 }
 
 func (vm *VM) numberArg(i int) float64 {
-	n, ok := vm.toNumber(vm.Arg(i))
+	v := vm.Arg(i)
+	if v.isNumber() {
+		return v.float()
+	}
+	n, ok := vm.toNumber(v)
 	vm.checkType(ok, i, "number")
 	return n
 }

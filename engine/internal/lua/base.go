@@ -132,7 +132,7 @@ func next(vm *VM) int {
 	t, key := vm.tableArg(1), vm.Arg(2)
 	position := arrayIndex(key)
 	if !key.IsNil() && (position == 0 || position > len(t.array)) {
-		at := t.find(key)
+		at := t.find(key, key.hash())
 		if at < 0 {
 			vm.failHere("invalid key to 'next'")
 		}

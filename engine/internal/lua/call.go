@@ -17,7 +17,7 @@ func (vm *VM) enter(at, args, wanted int) {
 	}
 	vm.reach(at + wanted)
 	code, base := function.code, at+1
-	if code != nil {
+	if code != nil && (code.variadic || args < code.parameters || base+code.registers > len(t.stack)) {
 		base = vm.placeParameters(code, base, args)
 	}
 	t.frames = append(t.frames, frame{})
@@ -28,7 +28,8 @@ func (vm *VM) enter(at, args, wanted int) {
 		return
 	}
 	results := function.native(vm)
-	t.leave(t.top-results, results)
+	t.frames = t.frames[:len(t.frames)-1]
+	t.give(at, wanted, t.top-results, results)
 }
 
 // insertHandler puts an object's __call before it, so that it becomes the first argument.
@@ -57,13 +58,6 @@ func (vm *VM) placeParameters(code *code, first, args int) (base int) {
 		vm.stack[base+code.parameters] = Nil // arg
 	}
 	return base
-}
-
-// leave ends the running call, whose results start at a place in the stack.
-func (t *thread) leave(from, results int) {
-	f := t.frame()
-	t.frames = t.frames[:len(t.frames)-1]
-	t.give(f.at, f.wanted, from, results)
 }
 
 // give copies values, cut or padded with nil to the number wanted, and puts the top after them.
@@ -112,8 +106,15 @@ func (vm *VM) varargs(f *frame, to, wanted int) {
 
 // call calls a function from Go, and leaves the results that are wanted on the stack.
 func (vm *VM) call(wanted int, function Value, args ...Value) {
-	vm.push(function)
-	vm.callPushed(vm.Return(args...), wanted)
+	t := vm.thread
+	at := t.top
+	vm.reach(at + 1) // how much is counted depends on the step at which the stack grows
+	vm.reach(at + 1 + len(args))
+	t.stack[at], t.top = function, at+1+len(args)
+	for i, v := range args {
+		t.stack[at+1+i] = v
+	}
+	vm.callPushed(len(args), wanted)
 }
 
 // callPushed is call for a function and arguments that are on top of the stack.

@@ -56,8 +56,10 @@ func (c *counter) addThread(t *thread) {
 	}
 }
 
+// A string shorter than this counts wherever it is held, so it is all the same whether two share their bytes.
+const worthSharing = 256
+
 func (c *counter) add(v Value) {
-	const worthSharing = 256
 	if s, ok := v.Text(); ok && (len(s) < worthSharing || c.isNew(v.data, len(s))) {
 		c.bytes += len(s)
 	} else if v.identity() != nil && c.isNew(v.data, 0) {

@@ -26,7 +26,7 @@ func Compile(name, source string) (*Chunk, error) {
 		return nil, errors.New(chunk.position(mistake.Line, quotedAtCompile) + mistake.Message)
 	}
 	main, err := gopher.Compile(body, "")
-	if chunk.sites = sites; err != nil || chunk.adopt(main) == nil { // it ran out of registers, or of reach for a jump
+	if chunk.sites = sites; err != nil || chunk.adopt(main, map[string]Value{}) == nil { // it ran out of registers, or of reach for a jump
 		return nil, errors.New(chunk.position(sites[len(sites)-1].Line, quotedAtCompile) + "function or expression too complex")
 	}
 	return chunk, nil

@@ -5,6 +5,7 @@ package lua
 
 import (
 	"cmp"
+	"strings"
 
 	gopher "github.com/yuin/gopher-lua"
 
@@ -29,6 +30,9 @@ type instruction struct {
 	op, a, b, c uint8
 	n           int32 // how far to jump, which inner function, or the hash of a constant key
 	kb, kc      *Value
+	after       int32 // the position of next
+	next        *instruction
+	target      *instruction // where it goes if it jumps
 }
 
 const maxJump = 1<<17 - 1
@@ -36,18 +40,18 @@ const maxJump = 1<<17 - 1
 // registers is a function's window on the stack. No uint8 can point outside it.
 type registers [256]Value
 
-func (r *registers) b(in *instruction) Value {
+func (r *registers) b(in *instruction) *Value {
 	if in.kb != nil {
-		return *in.kb
+		return in.kb
 	}
-	return r[in.b]
+	return &r[in.b]
 }
 
-func (r *registers) c(in *instruction) Value {
+func (r *registers) c(in *instruction) *Value {
 	if in.kc != nil {
-		return *in.kc
+		return in.kc
 	}
-	return r[in.c]
+	return &r[in.c]
 }
 
 // The operations that the interpreter knows.
@@ -91,22 +95,23 @@ const (
 )
 
 // adopt unpacks a function and those inside it. It returns nil if one is too large.
-func (c *Chunk) adopt(proto *gopher.FunctionProto) *code {
+func (c *Chunk) adopt(proto *gopher.FunctionProto, names map[string]Value) *code {
 	own := &code{
 		chunk: c, index: len(c.functions), sites: fillSites(proto.DbgSourcePositions),
 		parameters: int(proto.NumParameters), upvalues: int(proto.NumUpvalues), variadic: proto.IsVarArg != 0,
 		registers: int(proto.NumUsedRegisters) + 1, instructions: make([]instruction, len(proto.Code)),
 	}
 	c.functions = append(c.functions, own)
-	constants := unpackConstants(proto.Constants)
+	constants := unpackConstants(proto.Constants, names)
 	for pc, packed := range proto.Code {
 		if own.instructions[pc] = unpackInstruction(packed, constants); !own.admit(&own.instructions[pc]) {
 			return nil
 		}
 	}
+	link(own.instructions)
 	own.inner = make([]*code, len(proto.FunctionPrototypes))
 	for i, inner := range proto.FunctionPrototypes {
-		if own.inner[i] = c.adopt(inner); own.inner[i] == nil {
+		if own.inner[i] = c.adopt(inner, names); own.inner[i] == nil {
 			return nil
 		}
 	}
@@ -124,13 +129,36 @@ func (c *code) admit(in *instruction) bool {
 	return c.registers < len(registers{}) && (!jumps || len(c.instructions) <= maxJump)
 }
 
-func unpackConstants(packed []gopher.LValue) []Value {
+// link points each instruction at those that can follow it. A test passes over its jump if that is forwards, and so costs no work.
+func link(instructions []instruction) {
+	for pc := len(instructions) - 1; pc >= 0; pc-- {
+		in := &instructions[pc]
+		if in.after = int32(pc + 1); in.op == opReturn {
+			continue
+		}
+		in.next = &instructions[pc+1]
+		switch in.target = in.next; {
+		case in.op == opJump || in.op == opForLoop:
+			in.target = &instructions[in.after+in.n]
+		case in.op == opLoadBool && in.c != 0:
+			in.target = in.next.next
+		case in.op != opLoadBool && in.next.op == opJump && in.next.n >= 0:
+			in.target = in.next.target
+		}
+	}
+}
+
+// unpackConstants gives all of a chunk's functions the same copy of a short string.
+func unpackConstants(packed []gopher.LValue, names map[string]Value) []Value {
 	constants := make([]Value, len(packed))
 	for i, constant := range packed {
 		if n, ok := constant.(gopher.LNumber); ok {
 			constants[i] = Number(float64(n))
-		} else {
-			constants[i] = String(constant.String())
+		} else if text := constant.String(); len(text) >= worthSharing {
+			constants[i] = String(text)
+		} else if constants[i], ok = names[text]; !ok {
+			constants[i] = String(strings.Clone(text)) // a table may keep it, and must not keep the source
+			names[text] = constants[i]
 		}
 	}
 	return constants

@@ -40,15 +40,15 @@ func (vm *VM) scan(s string) { vm.Work(len(s) / bytesPerWork) }
 func (vm *VM) Allocate(bytes int) {
 	if vm.metered {
 		vm.pending += bytes
-		vm.spend(bytes)
+		if vm.allowance -= bytes; vm.allowance < 0 {
+			vm.measure()
+		}
 		vm.Work(bytes / bytesPerWork)
 	}
 }
 
-func (vm *VM) spend(bytes int) {
-	if vm.allowance -= bytes; vm.allowance >= 0 {
-		return
-	}
+// measure grants a new allowance, if what the script holds fits.
+func (vm *VM) measure() {
 	vm.allowance = 0 // if this run is refused, the next must be measured too
 	held := vm.census() + vm.pending + vm.buffered
 	if held > smallHeap {

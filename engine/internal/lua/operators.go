@@ -41,21 +41,31 @@ const (
 	bytesPerHashing = 16 // of a key count as an instruction
 )
 
-var indexName, indexHash = String("__index"), hashString("__index")
+var indexName, indexHash = String("__index"), int32(hashString("__index"))
 
-// method finds a constant name in an object or in its __index table, as a method mostly is. Otherwise it gives Nil.
-func (vm *VM) method(object, name Value, hash uint32) Value {
+// method finds a constant name in an object or in its __index table, as a method mostly is. Otherwise its slot holds nil.
+func (vm *VM) method(object Value, name *Value, hash int32) *Value {
 	if t := object.Table(); t != nil {
-		if v := t.field(name, hash); !v.IsNil() {
-			return v
+		if slot := t.fieldSlot(name, hash); !slot.IsNil() {
+			return slot
 		}
 	}
-	if meta := vm.metatable(object); meta != nil {
-		if class := meta.field(indexName, indexHash).Table(); class != nil {
-			return class.field(name, hash)
-		}
+	meta := vm.metatable(object)
+	if meta == nil {
+		return &absent
 	}
-	return Value{}
+	slot := meta.sharedSlot(&indexName, indexHash)
+	if slot == nil {
+		slot = meta.fieldSlot(&indexName, indexHash)
+	}
+	class := slot.Table()
+	if class == nil {
+		return &absent
+	}
+	if slot = class.sharedSlot(name, hash); slot != nil {
+		return slot
+	}
+	return class.fieldSlot(name, hash)
 }
 
 // get is Table.Get, counted as work.

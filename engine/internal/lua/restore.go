@@ -158,8 +158,9 @@ func (l *loader) table(t *Table) {
 	}
 	t.nodes = make([]node, l.Items(40))
 	for i := range t.nodes {
-		t.nodes[i] = node{l.value(), l.value(), int32(l.Below(len(t.nodes) + 1))}
-		if n := &t.nodes[i]; n.key.IsNil() {
+		key := l.value()
+		t.nodes[i] = node{key, l.value(), int32(l.Below(len(t.nodes) + 1)), key.hash()}
+		if n := &t.nodes[i]; key.IsNil() {
 			l.Require(n.next == 0, damaged)
 			*n = node{}
 		}
@@ -189,7 +190,7 @@ func (t *Table) isSound() bool {
 	}
 	for at, n := range t.nodes {
 		if !n.isEmpty() {
-			if home := places[t.home(n.key)]; home.head != places[at].head || home.step > places[at].step {
+			if home := places[t.home(n.key, n.hash)]; home.head != places[at].head || home.step > places[at].step {
 				return false
 			}
 		}

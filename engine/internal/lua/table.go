@@ -19,11 +19,26 @@ type Table struct {
 
 // node keeps its key when its value is set to nil, so that a traversal can go on from it.
 type node struct {
-	key, value Value // both are nil in a node that was never used
-	next       int32 // the position of the next in its chain, plus 1
+	key, value Value  // both are nil in a node that was never used
+	next       int32  // the position of the next in its chain, plus 1
+	hash       uint32 // of the key
 }
 
 func (n *node) isEmpty() bool { return n.value.IsNil() }
+
+// holds reports whether the key is that string. For a short one, a loop is quicker than the call that == makes.
+func (n *node) holds(name *Value) bool {
+	if n.key.word != name.word || n.key.isNumber() {
+		return false
+	}
+	own := n.key.text()
+	for i, c := range []byte(name.text()) {
+		if own[i] != c {
+			return false
+		}
+	}
+	return true
+}
 
 const (
 	tableBytes, slotBytes, nodeBytes = 96, 16, 40
@@ -56,46 +71,54 @@ func hashString(s string) uint32 {
 	return h
 }
 
-// home is the node where a key's chain starts.
-func (t *Table) home(key Value) int {
-	mask := uint32(len(t.nodes) - 1)
-	switch key.Kind() {
+// hash is 0 for an object that is not yet identified, and so is no table's key.
+func (v Value) hash() uint32 {
+	switch v.Kind() {
 	case KindString:
-		return int(hashString(key.text()) & mask)
+		return hashString(v.text())
 	case KindNumber:
-		if b := key.word; key.float() != 0 {
-			return int((uint32(b) + uint32(b>>32)) % (mask | 1))
+		if v.word<<1 != 0 { // 0 and -0 are one key
+			return uint32(v.word) + uint32(v.word>>32)
 		}
 	case KindBool:
-		if key.IsTrue() {
-			return int(1 & mask)
-		}
+		return uint32(v.word)
 	default:
-		if who := key.identity(); who != nil {
-			return int(who.id % (mask | 1))
+		if who := v.identity(); who != nil {
+			return who.id
 		}
 	}
 	return 0
 }
 
+// home is the node where a key's chain starts.
+func (t *Table) home(key Value, hash uint32) int {
+	mask := uint32(len(t.nodes) - 1)
+	if kind := key.Kind(); kind == KindString || kind == KindBool {
+		return int(hash & mask)
+	}
+	return int(hash % (mask | 1))
+}
+
 // find returns the position of a key's node, or -1.
-func (t *Table) find(key Value) int {
+func (t *Table) find(key Value, hash uint32) int {
 	if len(t.nodes) == 0 || key.IsNil() {
 		return -1
 	}
-	at := t.home(key)
-	for at >= 0 && !same(t.nodes[at].key, key) {
-		at = int(t.nodes[at].next) - 1
+	at := t.home(key, hash)
+	for ; at >= 0; at = int(t.nodes[at].next) - 1 {
+		if n := &t.nodes[at]; n.hash == hash && (n.key.data == key.data && n.key.word == key.word || same(n.key, key)) {
+			break
+		}
 	}
 	return at
 }
 
 // Get returns the value of a key, or Nil.
 func (t *Table) Get(key Value) Value {
-	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
-		return t.array[i-1]
+	if slot := t.itemSlot(&key); slot != nil {
+		return *slot
 	}
-	if at := t.find(key); at >= 0 {
+	if at := t.find(key, key.hash()); at >= 0 {
 		return t.nodes[at].value
 	}
 	return Nil
@@ -106,50 +129,69 @@ func (t *Table) Field(name string) Value {
 	if t == nil || len(t.nodes) == 0 {
 		return Nil
 	}
-	return t.field(String(name), hashString(name))
+	key := String(name)
+	return *t.fieldSlot(&key, int32(hashString(name)))
 }
 
-func (t *Table) field(name Value, hash uint32) Value {
-	if slot := t.fieldSlot(name, hash); slot != nil {
-		return *slot
-	}
-	return Value{}
-}
+// absent is the slot of a name that a table lacks. Nothing writes to it.
+var absent Value
 
-func (t *Table) fieldSlot(name Value, hash uint32) *Value {
-	if len(t.nodes) == 0 {
-		return nil
-	}
-	for at := int32(hash & uint32(len(t.nodes)-1)); at >= 0; at = t.nodes[at].next - 1 {
-		if n := &t.nodes[at]; n.key.word == name.word && (n.key.data == name.data || !n.key.isNumber() && n.key.text() == name.text()) {
+// sharedSlot finds a name only if the table's key is the very same bytes.
+func (t *Table) sharedSlot(name *Value, hash int32) *Value {
+	for at := int(hash) & (len(t.nodes) - 1); uint(at) < uint(len(t.nodes)); at = int(t.nodes[at].next) - 1 {
+		if n := &t.nodes[at]; n.key.data == name.data && n.key.word == name.word {
 			return &n.value
 		}
 	}
 	return nil
 }
 
-// plainSlot returns where a key's value is, if that is quick to find and no metamethod could have a say.
-func (t *Table) plainSlot(key Value) (slot *Value) {
-	if t == nil {
+// fieldSlot finds a constant name, and has the key share its bytes, so that sharedSlot finds it from then on.
+func (t *Table) fieldSlot(name *Value, hash int32) *Value {
+	for at := int(hash) & (len(t.nodes) - 1); uint(at) < uint(len(t.nodes)); at = int(t.nodes[at].next) - 1 {
+		if n := &t.nodes[at]; n.hash == uint32(hash) && n.holds(name) {
+			if len(name.text()) < worthSharing {
+				n.key.data = name.data
+			}
+			return &n.value
+		}
+	}
+	return &absent
+}
+
+// itemSlot returns nil unless a key is in the array.
+func (t *Table) itemSlot(key *Value) *Value {
+	if i := int(*key.number()); key.isNumber() && uint(i-1) < uint(len(t.array)) && float64(i) == *key.number() {
+		return &t.array[i-1]
+	}
+	return nil
+}
+
+// keySlot returns nil unless a key is a string that the table has, and too short to count as work.
+func (t *Table) keySlot(key *Value) *Value {
+	name, ok := key.Text()
+	if !ok || len(name) >= bytesPerHashing {
 		return nil
 	}
-	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
-		slot = &t.array[i-1]
-	} else if name, ok := key.Text(); ok && len(name) < bytesPerHashing {
-		slot = t.fieldSlot(key, hashString(name))
+	hash := hashString(name)
+	for at := int(hash) & (len(t.nodes) - 1); uint(at) < uint(len(t.nodes)); at = int(t.nodes[at].next) - 1 {
+		if n := &t.nodes[at]; n.hash == hash && n.holds(key) {
+			return &n.value
+		}
 	}
-	if slot != nil && t.meta != nil && slot.IsNil() {
-		return nil
-	}
-	return slot
+	return nil
 }
 
 // At is Get for an integer.
 func (t *Table) At(i int) Value {
-	switch {
-	case 0 < i && i <= len(t.array):
+	if uint(i-1) < uint(len(t.array)) {
 		return t.array[i-1]
-	case len(t.nodes) == 0:
+	}
+	return t.outlier(i)
+}
+
+func (t *Table) outlier(i int) Value {
+	if len(t.nodes) == 0 {
 		return Nil
 	}
 	return t.Get(integer(i))
@@ -157,12 +199,23 @@ func (t *Table) At(i int) Value {
 
 // Set stores a value, even in a read-only table.
 func (vm *VM) Set(t *Table, key, value Value) {
-	if i := arrayIndex(key); 0 < i && i <= len(t.array) {
-		t.array[i-1] = value
-	} else if at := t.find(key); at >= 0 {
+	if slot := t.itemSlot(&key); slot != nil {
+		*slot = value
+		return
+	}
+	switch kind := key.Kind(); {
+	case kind == KindNil:
+		vm.failHere("table index is nil")
+	case kind == KindNumber && math.IsNaN(key.float()):
+		vm.failHere("table index is NaN")
+	case kind > KindString:
+		vm.identify(key)
+	}
+	hash := key.hash()
+	if at := t.find(key, hash); at >= 0 {
 		t.nodes[at].value = value
 	} else {
-		vm.insert(t, key, value)
+		vm.insert(t, key, hash, value)
 	}
 }
 

@@ -2,32 +2,27 @@ package lua
 
 // Where a new key goes, and how a full table is laid out afresh.
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
-func (vm *VM) insert(t *Table, key, value Value) {
-	if key.isNumber() && math.IsNaN(key.float()) {
-		vm.failHere("table index is NaN")
-	} else if key.IsNil() {
-		vm.failHere("table index is nil")
+// insert adds a key that the table lacks.
+func (vm *VM) insert(t *Table, key Value, hash uint32, value Value) {
+	for t.itemSlot(&key) == nil {
+		if at := t.claim(key, hash); at >= 0 {
+			n := &t.nodes[at]
+			n.key, n.hash, n.value = key, hash, value
+			return
+		}
+		vm.rehash(t, key)
 	}
-	vm.identify(key)
-	if at := t.claim(key); at >= 0 {
-		t.nodes[at].key, t.nodes[at].value = key, value
-		return
-	}
-	vm.rehash(t, key)
-	vm.Set(t, key, value)
+	*t.itemSlot(&key) = value
 }
 
 // claim links a node for a new key, or returns -1 if the table is full.
-func (t *Table) claim(key Value) int {
+func (t *Table) claim(key Value, hash uint32) int {
 	if len(t.nodes) == 0 {
 		return -1
 	}
-	home := t.home(key)
+	home := t.home(key, hash)
 	tenant := &t.nodes[home]
 	if tenant.isEmpty() {
 		return home
@@ -38,7 +33,7 @@ func (t *Table) claim(key Value) int {
 	if t.free < 0 {
 		return -1
 	}
-	before := t.home(tenant.key)
+	before := t.home(tenant.key, tenant.hash)
 	if before == home {
 		t.nodes[t.free].next, tenant.next = tenant.next, t.free+1
 		return int(t.free)
@@ -100,8 +95,8 @@ func (vm *VM) resize(t *Table, listed, keyed int) {
 		}
 	}
 	for i := len(nodes) - 1; i >= 0; i-- {
-		if !nodes[i].isEmpty() {
-			vm.Set(t, nodes[i].key, nodes[i].value)
+		if n := &nodes[i]; !n.isEmpty() {
+			vm.insert(t, n.key, n.hash, n.value)
 		}
 	}
 }

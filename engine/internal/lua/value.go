@@ -99,6 +99,16 @@ func (v Value) float() float64 { return math.Float64frombits(v.word) }
 
 func (v Value) text() string { return unsafe.String((*byte)(v.data), v.word&(1<<kindShift-1)) }
 
+// number is float for a value in memory. In WASM, float and Number go by way of the stack.
+func (v *Value) number() *float64 { return (*float64)(unsafe.Pointer(&v.word)) }
+
+// setNumber writes no pointer over another number.
+func (v *Value) setNumber(n float64) {
+	if *v.number() = n; !v.isNumber() {
+		v.data = unsafe.Pointer(&numberTag)
+	}
+}
+
 // Number returns a number as it is, and 0 for any other kind.
 func (v Value) Number() (n float64, ok bool) {
 	if v.isNumber() {
