@@ -8,47 +8,49 @@ import (
 	"github.com/kvplay/kvplay/engine/internal/chars"
 )
 
-// class returns the piece of pattern at p that stands for one byte.
-func (m *matcher) class(p int) string {
-	switch m.pattern[p] {
-	case '%':
-		if p+1 == len(m.pattern) {
-			m.vm.Fail("malformed pattern (ends with '%')")
-		}
-		return m.pattern[p : p+2]
-	case '[':
-		first := p + 1
-		if chars.At(m.pattern, first) == '^' {
-			first++
-		}
-		for i := first; i < len(m.pattern); i++ {
-			if m.pattern[i] == '%' {
-				i++
-			} else if m.pattern[i] == ']' && i > first {
-				m.vm.Work((i - p) / 16)
-				return m.pattern[p : i+1]
-			}
-		}
-		m.vm.Fail("malformed pattern (missing ']')")
+// set returns the piece of pattern in brackets at p.
+func (m *matcher) set(p int) string {
+	first := p + 1
+	if chars.At(m.pattern, first) == '^' {
+		first++
 	}
-	return m.pattern[p : p+1]
+	for i := first; i < len(m.pattern); i++ {
+		if m.pattern[i] == '%' {
+			i++
+		} else if m.pattern[i] == ']' && i > first {
+			m.vm.Work((i - p) / 16)
+			return m.pattern[p : i+1]
+		}
+	}
+	m.vm.Fail("malformed pattern (missing ']')")
+	return ""
 }
 
-func (m *matcher) accepts(at int, class string) bool {
-	if m.vm.Work(1 + len(class)/16); at >= len(m.text) {
-		return false
+// count returns how many bytes in a row belong to a class, up to most.
+func (m *matcher) count(at int, class string, most int) (n int) {
+	for ; n < most; n++ {
+		if m.vm.Work(1 + len(class)/16); at+n >= len(m.text) {
+			break
+		}
+		var in bool
+		switch c := m.text[at+n]; class[0] {
+		case '.':
+			in = true
+		case '%':
+			in = inClass(c, class[1])
+		case '[':
+			in = inSet(c, class)
+		default:
+			in = c == class[0]
+		}
+		if !in {
+			break
+		}
 	}
-	switch c := m.text[at]; class[0] {
-	case '.':
-		return true
-	case '%':
-		return inClass(c, class[1])
-	case '[':
-		return inSet(c, class)
-	default:
-		return c == class[0]
-	}
+	return n
 }
+
+func (m *matcher) accepts(at int, class string) bool { return m.count(at, class, 1) == 1 }
 
 func inSet(c byte, set string) bool {
 	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
@@ -69,31 +71,26 @@ func inSet(c byte, set string) bool {
 	return negated
 }
 
-func inClass(c, letter byte) bool {
-	var in bool
-	switch letter | 0x20 {
-	case 'a':
-		in = chars.IsLetter(c)
-	case 'c':
-		in = c < ' ' || c == 0x7f
-	case 'd':
-		in = chars.IsDigit(c)
-	case 'l':
-		in = 'a' <= c && c <= 'z'
-	case 'p':
-		in = ' ' < c && c < 0x7f && !chars.IsLetter(c) && !chars.IsDigit(c)
-	case 's':
-		in = c == ' ' || '\t' <= c && c <= '\r'
-	case 'u':
-		in = 'A' <= c && c <= 'Z'
-	case 'w':
-		in = chars.IsLetter(c) || chars.IsDigit(c)
-	case 'x':
-		in = chars.IsDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f'
-	case 'z':
-		in = c == 0
-	default:
-		return c == letter
+// classBits has a bit for each letter that names a class, and memberships has those of the classes that each byte is in.
+var classBits, memberships = tabulateClasses()
+
+func tabulateClasses() (bits, members [256]uint16) {
+	for i, class := range [...]string{ // a letter, and ranges
+		"aazAZ", "c\x00\x1f\x7f\x7f", "d09", "laz", "p!/:@[`{~", "s\t\r  ", "uAZ", "wazAZ09", "xafAF09", "z\x00\x00",
+	} {
+		bits[class[0]], bits[class[0]-'a'+'A'] = 1<<i, 1<<i
+		for ranges := class[1:]; ranges != ""; ranges = ranges[2:] {
+			for c := ranges[0]; c <= ranges[1]; c++ {
+				members[c] |= 1 << i
+			}
+		}
 	}
-	return in == (letter >= 'a')
+	return bits, members
+}
+
+func inClass(c, letter byte) bool {
+	if bit := classBits[letter]; bit != 0 {
+		return (memberships[c]&bit != 0) == (letter >= 'a')
+	}
+	return c == letter
 }

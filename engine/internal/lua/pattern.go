@@ -4,6 +4,7 @@ package lua
 // would take for ever can be killed like any loop.
 
 import (
+	"math"
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
@@ -29,7 +30,11 @@ type matcher struct {
 
 func newMatcher(vm *VM, text, pattern string) matcher {
 	vm.scan(pattern)
-	return matcher{vm: vm, text: text, pattern: chars.CString(pattern)}
+	end := 0
+	for end < len(pattern) && pattern[end] != 0 { // chars.CString, without its calls
+		end++
+	}
+	return matcher{vm: vm, text: text, pattern: pattern[:end]}
 }
 
 // seek finds the first match from a position on.
@@ -71,20 +76,53 @@ func (m *matcher) value(i int) Value {
 	return m.vm.copyOf(m.text[c.start:c.end])
 }
 
-// match returns where the pattern from p on, matched at a position, ends.
+// match returns where the pattern from p on, matched at a position, ends. An item that must backtrack matches all the rest too.
 func (m *matcher) match(at, p int) int {
 	if m.depth++; m.depth > maxPatternDepth {
 		m.vm.Fail("pattern too complex")
 	}
-	for m.vm.Work(1); at != noMatch && p < len(m.pattern); m.vm.Work(1) {
-		at, p = m.step(at, p)
+	done := len(m.pattern)
+	for m.vm.Work(1); at != noMatch && p < done; m.vm.Work(1) {
+		class := m.pattern[p : p+1]
+		switch c, after := class[0], chars.At(m.pattern, p+1); {
+		case c == '(' || c == ')' || c == '$' && after == 0 || c == '%' && (after == 'b' || after == 'f' || chars.IsDigit(after)):
+			at, p = m.special(at, p)
+			continue
+		case c == '%' && after != 0:
+			class = m.pattern[p : p+2]
+		case c == '%':
+			m.vm.Fail("malformed pattern (ends with '%')")
+		case c == '[':
+			class = m.set(p)
+		}
+		switch p += len(class); chars.At(m.pattern, p) {
+		case '?':
+			if p++; m.accepts(at, class) {
+				if end := m.match(at+1, p); end != noMatch {
+					at, p = end, done
+				}
+			}
+		case '*', '+':
+			least, end := at, at+m.count(at, class, math.MaxInt)
+			if m.pattern[p] == '+' {
+				least++
+			}
+			for at = noMatch; at == noMatch && end >= least; end-- {
+				at = m.match(end, p+1)
+			}
+			p = done
+		case '-':
+			at, p = m.shortest(at, class, p+1), done
+		default:
+			at = when(m.accepts(at, class), at+1)
+		}
 	}
 	m.depth--
 	return at
 }
 
-// step matches one item. One that must backtrack matches all the rest too.
-func (m *matcher) step(at, p int) (int, int) {
+// special matches an item that is no class.
+func (m *matcher) special(at, p int) (int, int) {
 	done := len(m.pattern)
 	switch c, after := m.pattern[p], chars.At(m.pattern, p+1); {
 	case c == '(' && after == ')':
@@ -93,54 +131,24 @@ func (m *matcher) step(at, p int) (int, int) {
 		return m.open(at, p+1, stillOpen), done
 	case c == ')':
 		return m.close(at, p+1), done
-	case c == '$' && after == 0:
+	case c == '$':
 		return when(at == len(m.text), at), done
-	case c == '%' && after == 'b':
+	case after == 'b':
 		return m.balanced(at, p+2), p + 4
-	case c == '%' && after == 'f':
+	case after == 'f':
 		if chars.At(m.pattern, p+2) != '[' {
 			m.vm.Fail("missing '[' after '%f' in pattern")
 		}
-		set := m.class(p + 2)
+		set := m.set(p + 2)
 		return when(!inSet(chars.At(m.text, at-1), set) && inSet(chars.At(m.text, at), set), at), p + 2 + len(set)
-	case c == '%' && chars.IsDigit(after):
+	default:
 		return m.again(at, int(after)-'1'), p + 2
 	}
-	class := m.class(p)
-	switch p += len(class); chars.At(m.pattern, p) {
-	case '?':
-		if m.accepts(at, class) {
-			if end := m.match(at+1, p+1); end != noMatch {
-				return end, done
-			}
-		}
-		return at, p + 1
-	case '*':
-		return m.longest(at, class, 0, p+1), done
-	case '+':
-		return m.longest(at, class, 1, p+1), done
-	case '-':
-		return m.shortest(at, class, p+1), done
-	}
-	return when(m.accepts(at, class), at+1), p
 }
 
 func when(matches bool, end int) int {
 	if matches {
 		return end
-	}
-	return noMatch
-}
-
-func (m *matcher) longest(at int, class string, least, p int) int {
-	count := 0
-	for m.accepts(at+count, class) {
-		count++
-	}
-	for ; count >= least; count-- {
-		if end := m.match(at+count, p); end != noMatch {
-			return end
-		}
 	}
 	return noMatch
 }

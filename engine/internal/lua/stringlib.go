@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
+	"github.com/kvplay/kvplay/engine/internal/codec"
 )
 
 func stringLibrary() []Member {
@@ -14,10 +15,10 @@ func stringLibrary() []Member {
 		{Name: "find", Run: func(vm *VM) int { return search(vm, true) }}, {Name: "format", Run: format},
 		{Name: "gfind", Run: gmatch}, {Name: "gmatch", Run: gmatch}, {Name: "gsub", Run: gsub},
 		{Name: "len", Run: func(vm *VM) int { return vm.Return(integer(len(vm.stringArg(1)))) }},
-		{Name: "lower", Run: edited(flipCase('A', 'Z'))},
+		{Name: "lower", Run: flipCase('A', 'Z')},
 		{Name: "match", Run: func(vm *VM) int { return search(vm, false) }},
-		{Name: "rep", Run: repeat}, {Name: "reverse", Run: edited(slices.Reverse)},
-		{Name: "sub", Run: substring}, {Name: "upper", Run: edited(flipCase('a', 'z'))},
+		{Name: "rep", Run: repeat}, {Name: "reverse", Run: reverse},
+		{Name: "sub", Run: substring}, {Name: "upper", Run: flipCase('a', 'z')},
 	}
 }
 
@@ -75,24 +76,38 @@ func dump(vm *VM) int {
 	return vm.Fail("unable to dump given function")
 }
 
-// edited makes a function that changes a copy of its argument.
-func edited(edit func([]byte)) Native {
-	return func(vm *VM) int {
-		out := buffer{vm: vm}
-		out.add(vm.stringArg(1))
-		vm.Work(len(out.bytes) / 16)
-		edit(out.bytes)
-		return vm.Return(out.value())
-	}
+func reverse(vm *VM) int {
+	out := buffer{vm: vm}
+	out.add(vm.stringArg(1))
+	vm.Work(len(out.bytes) / 16)
+	slices.Reverse(out.bytes)
+	return vm.Return(out.value())
 }
 
-func flipCase(from, to byte) func([]byte) {
-	return func(text []byte) {
-		for i, c := range text {
-			if from <= c && c <= to {
-				text[i] ^= 'a' - 'A'
+// flipCase makes lower or upper. They count a copy, but make none of a short string that stays as it is.
+func flipCase(from, to byte) Native {
+	return func(vm *VM) int {
+		s := vm.stringArg(1)
+		if s != "" {
+			vm.Allocate(len(s))
+		}
+		vm.Work(len(s) / 16)
+		var flipped []byte
+		if len(s) >= worthSharing {
+			flipped = []byte(s)
+		}
+		for i := range len(s) {
+			if from <= s[i] && s[i] <= to {
+				if flipped == nil {
+					flipped = []byte(s)
+				}
+				flipped[i] ^= 'a' - 'A'
 			}
 		}
+		if flipped != nil {
+			s = codec.AsString(flipped)
+		}
+		return vm.Return(String(s))
 	}
 }
 
@@ -135,17 +150,17 @@ func gmatch(vm *VM) int {
 
 func nextMatch(vm *VM) int {
 	state := vm.bound().Table()
-	if state == nil {
+	if state == nil || len(state.array) < 3 { // a snapshot was damaged
 		return 0
 	}
-	text, _ := state.At(1).Text()
-	pattern, _ := state.At(2).Text()
-	start, _ := state.At(3).Number()
+	text, _ := state.array[0].Text()
+	pattern, _ := state.array[1].Text()
+	start, _ := state.array[2].Number()
 	m := newMatcher(vm, text, pattern)
 	if !m.seek(int(max(Truncate(start), 0)), false) {
 		return 0
 	}
-	vm.SetAt(state, 3, integer(max(m.end, m.start+1)))
+	state.array[2].setNumber(float64(max(m.end, m.start+1)))
 	return m.push(true)
 }
 
