@@ -17,14 +17,9 @@ type jsonToken struct {
 	value Value // of a string, number, boolean or null
 }
 
-const (
-	objectBegin, objectEnd = "T_OBJ_BEGIN", "T_OBJ_END"
-	arrayBegin, arrayEnd   = "T_ARR_BEGIN", "T_ARR_END"
-	colon, comma           = "T_COLON", "T_COMMA"
-	jsonString, jsonEnd    = "T_STRING", "T_END"
-)
+const jsonEnd = "T_END"
 
-var punctuation = [...]string{objectBegin, objectEnd, arrayBegin, arrayEnd, colon, comma}
+var punctuation = [...]string{"T_OBJ_BEGIN", "T_OBJ_END", "T_ARR_BEGIN", "T_ARR_END", "T_COLON", "T_COMMA"}
 
 type jsonReader struct {
 	vm       *VM
@@ -41,72 +36,93 @@ func jsonDecode(vm *VM) int {
 	}
 	vm.Work(len(text) / 8)
 	r := jsonReader{vm: vm, settings: vm.jsonSettings(), text: chars.CString(text)}
-	value := r.value(r.token(), 1)
-	r.expect(r.token(), jsonEnd, "the end")
+	value := r.value(1)
+	if t := r.token(); t.kind != jsonEnd {
+		r.refuse(t, "the end")
+	}
 	return vm.Return(value)
 }
 
-func (r *jsonReader) expect(t jsonToken, kind, wanted string) {
-	if t.kind != kind {
-		r.vm.Fail("Expected " + wanted + " but found " + t.kind + " at character " + num.Format(t.at+1))
-	}
+func (r *jsonReader) refuse(t jsonToken, wanted string) {
+	r.vm.Fail("Expected " + wanted + " but found " + t.kind + " at character " + num.Format(t.at+1))
 }
 
-func (r *jsonReader) value(t jsonToken, depth int) Value {
-	switch {
-	case !t.value.IsNil():
-		return t.value
-	case t.kind != objectBegin:
-		r.expect(t, arrayBegin, "value")
+// peek returns the first byte of the next token, or 0 at the end.
+func (r *jsonReader) peek() byte {
+	for ; r.at < len(r.text); r.at++ {
+		if c := r.text[r.at]; c > ' ' || c != ' ' && c != '\t' && c != '\n' && c != '\r' {
+			return c
+		}
 	}
-	if depth > min(setting(r.settings, decodeMaxDepth), maxDataDepth) {
+	return 0
+}
+
+// skip takes the next token if it is that mark.
+func (r *jsonReader) skip(mark byte) bool {
+	if r.peek() != mark {
+		return false
+	}
+	r.vm.Work(1)
+	r.at++
+	return true
+}
+
+// more takes the comma or the closing mark after an element.
+func (r *jsonReader) more(closer byte, wanted string) bool {
+	if r.skip(',') {
+		return true
+	} else if !r.skip(closer) {
+		r.refuse(r.token(), wanted)
+	}
+	return false
+}
+
+func (r *jsonReader) value(depth int) Value {
+	opener := r.peek()
+	if opener != '{' && opener != '[' {
+		t := r.token()
+		if t.value.IsNil() {
+			r.refuse(t, "value")
+		}
+		return t.value
+	}
+	if r.skip(opener); depth > min(setting(r.settings, decodeMaxDepth), maxDataDepth) {
 		r.vm.Fail("Found too many nested data structures (" + num.Format(depth) + ") at character " + num.Format(r.at))
 	}
-	if t.kind == objectBegin {
+	if opener == '{' {
 		return r.object(depth)
 	}
 	return r.array(depth)
 }
 
-// elements reads a list with commas, up to its closing token.
-func (r *jsonReader) elements(closer, wanted string, read func(first jsonToken)) {
-	t := r.token()
-	for more := t.kind != closer; more; {
-		read(t)
-		t = r.token()
-		if more = t.kind != closer; more {
-			r.expect(t, comma, wanted)
-			t = r.token()
-		}
-	}
-}
-
 func (r *jsonReader) object(depth int) Value {
 	object := r.vm.NewTable(0, 0)
-	r.elements(objectEnd, "comma or object end", func(key jsonToken) {
-		r.expect(key, jsonString, "object key string")
-		r.expect(r.token(), colon, "colon")
-		r.vm.Set(object, key.value, r.value(r.token(), depth+1))
-	})
+	for more := !r.skip('}'); more; more = r.more('}', "comma or object end") {
+		key := r.token()
+		if key.value.Kind() != KindString {
+			r.refuse(key, "object key string")
+		} else if !r.skip(':') {
+			r.refuse(r.token(), "colon")
+		}
+		r.vm.Set(object, key.value, r.value(depth+1))
+	}
 	return object.Value()
 }
 
 func (r *jsonReader) array(depth int) Value {
-	array, length := r.vm.NewTable(0, 0), 0
+	array := r.vm.NewTable(0, 0)
 	if setting(r.settings, markArrays) == 1 {
 		array.meta = r.vm.builtins["(array)"].Table()
 	}
-	r.elements(arrayEnd, "comma or array end", func(first jsonToken) {
-		length++
-		r.vm.SetAt(array, length, r.value(first, depth+1))
-	})
+	for i, more := 1, !r.skip(']'); more; i, more = i+1, r.more(']', "comma or array end") {
+		r.vm.SetAt(array, i, r.value(depth+1))
+	}
 	return array.Value()
 }
 
 func (r *jsonReader) token() jsonToken {
-	r.vm.Work(1)
-	for c := chars.At(r.text, r.at); c == ' ' || c == '\t' || c == '\n' || c == '\r'; c = chars.At(r.text, r.at) {
-		r.at++
+	if r.vm.Work(1); r.peek() == '"' {
+		return r.quoted()
 	}
 	rest := r.text[r.at:]
 	take := func(length int, kind string, value Value) jsonToken {
@@ -116,12 +132,13 @@ func (r *jsonReader) token() jsonToken {
 	if rest == "" {
 		return take(0, jsonEnd, Nil)
 	}
+	if n, length := plainNumber(rest); length > 0 {
+		return take(length, "T_NUMBER", Number(n))
+	}
 	if i := strings.IndexByte("{}[]:,", rest[0]); i >= 0 {
 		return take(1, punctuation[i], Nil)
 	}
 	switch {
-	case rest[0] == '"':
-		return r.quoted()
 	case strings.HasPrefix(rest, "true"):
 		return take(4, "T_BOOLEAN", Bool(true))
 	case strings.HasPrefix(rest, "false"):
@@ -138,6 +155,28 @@ func (r *jsonReader) token() jsonToken {
 		return take(0, "invalid number", Nil)
 	}
 	return take(len(rest)-len(after), "T_NUMBER", Number(n))
+}
+
+// plainNumber reads a number such as 12 or 0.25 that ends an element. Its length is 0 for any other.
+// With so few digits both sides of the division are exact, so it rounds as C does.
+func plainNumber(s string) (n float64, length int) {
+	const exactDigits = 15
+	digits, scale, point := 0, 1, -1
+	for i := range min(len(s), exactDigits+1) {
+		switch c := s[i]; {
+		case chars.IsDigit(c) && (i != 1 || digits > 0):
+			if digits = digits*10 + int(c-'0'); point >= 0 {
+				scale *= 10
+			}
+		case c == '.' && i > 0 && point < 0:
+			point = i
+		case c == ',' || c == '}' || c == ']':
+			return float64(digits) / float64(scale), i
+		default:
+			return 0, 0
+		}
+	}
+	return 0, 0
 }
 
 // isLooseNumber reports whether s starts with a number that C reads but JSON forbids.
@@ -165,7 +204,7 @@ func (r *jsonReader) quoted() jsonToken {
 		switch c := chars.At(r.text, r.at+1); {
 		case r.text[r.at] == '"':
 			r.at++
-			return jsonToken{jsonString, start, out.value()}
+			return jsonToken{"T_STRING", start, out.value()}
 		case c == 'u':
 			char, length := unicodeEscape(r.text[r.at:])
 			if length == 0 {
