@@ -52,24 +52,16 @@ func engineFile(build feature.Build) string { return build.Name + ".wasm" }
 // An engine is a build as Go links it, and as it is served.
 type engine struct{ linked, module []byte }
 
-// compileEngines compiles the first build alone, so that the others find in Go's cache all that they share with it.
+// compileEngines compiles one build at a time, so that each finds in Go's cache all that it shares with those before.
 func compileEngines() ([]engine, error) {
 	var jobs sync.WaitGroup
 	engines, failures := make([]engine, len(feature.Builds)), make([]error, len(feature.Builds))
-	first, err := link(feature.Builds[0])
-	if err != nil {
-		return nil, err
-	}
 	for i, build := range feature.Builds {
-		jobs.Go(func() {
-			e := &engines[i]
-			if e.linked = first; i > 0 {
-				e.linked, failures[i] = link(build)
-			}
-			if failures[i] == nil {
-				e.module, failures[i] = tighten.Module(e.linked, tighten.Chosen())
-			}
-		})
+		e := &engines[i]
+		if e.linked, failures[i] = link(build); failures[i] != nil {
+			break
+		}
+		jobs.Go(func() { e.module, failures[i] = tighten.Module(e.linked, tighten.Chosen()) })
 	}
 	jobs.Wait()
 	return engines, errors.Join(failures...)
