@@ -67,7 +67,7 @@ func (c *conn) take(piece []byte) (answered bool, room []byte) {
 	c.received = int64(cap(c.partial)) + c.parser.Size
 	c.recount()
 	c.shed()
-	if min(c.parser.Need, cap(c.partial)) > readSize {
+	if cap(c.partial) > readSize {
 		room = c.partial[len(c.partial):cap(c.partial)]
 	}
 	return c.received == 0 && c.unanswered == 0, room
