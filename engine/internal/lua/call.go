@@ -20,14 +20,22 @@ func (vm *VM) enter(at, args, wanted int) {
 	if code != nil && (code.variadic || args < code.parameters || base+code.registers > len(t.stack)) {
 		base = vm.placeParameters(code, base, args)
 	}
-	t.frames = append(t.frames, frame{})
-	f := t.frame()
-	f.at, f.base, f.args, f.wanted = at, base, args, wanted
+	t.addFrame(at, base, args, wanted)
 	if code != nil {
 		vm.Work(len(code.instructions))
 		return
 	}
-	results := function.native(vm)
+	t.leave(at, wanted, function.native(vm))
+}
+
+func (t *thread) addFrame(at, base, args, wanted int) {
+	t.frames = append(t.frames, frame{})
+	f := t.frame()
+	f.at, f.base, f.args, f.wanted = at, base, args, wanted
+}
+
+// leave ends the call of a Native, whose results are on top of the stack.
+func (t *thread) leave(at, wanted, results int) {
 	t.frames = t.frames[:len(t.frames)-1]
 	t.give(at, wanted, t.top-results, results)
 }

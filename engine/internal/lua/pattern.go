@@ -28,13 +28,14 @@ type matcher struct {
 	depth         int
 }
 
-func newMatcher(vm *VM, text, pattern string) matcher {
+// prepare fills in a new matcher, which is too large to return quickly.
+func (m *matcher) prepare(vm *VM, text, pattern string) {
 	vm.scan(pattern)
 	end := 0
 	for end < len(pattern) && pattern[end] != 0 { // chars.CString, without its calls
 		end++
 	}
-	return matcher{vm: vm, text: text, pattern: pattern[:end]}
+	m.vm, m.text, m.pattern = vm, text, pattern[:end]
 }
 
 // seek finds the first match from a position on.
@@ -50,14 +51,14 @@ func (m *matcher) seek(from int, anchored bool) bool {
 
 // push puts the captures on the stack, and counts them. With none, the whole match may stand in.
 func (m *matcher) push(orWhole bool) int {
-	count := len(m.captures)
-	if orWhole {
-		count = max(count, 1)
+	if orWhole && len(m.captures) == 0 {
+		m.vm.push(m.vm.copyOf(m.text[m.start:m.end]))
+		return 1
 	}
-	for i := range count {
+	for i := range m.captures {
 		m.vm.push(m.value(i))
 	}
-	return count
+	return len(m.captures)
 }
 
 func (m *matcher) value(i int) Value {

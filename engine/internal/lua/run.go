@@ -169,7 +169,14 @@ resume: // the stack and the frames may have moved
 		f.pc, vm.pending = int(in.after), 0
 		switch a := f.base + int(in.a); in.op {
 		case opCall:
-			vm.enter(a, t.count(a+1, in.b), int(in.c)-1)
+			args, wanted := t.count(a+1, in.b), int(in.c)-1
+			if callee := r[in.a].Function(); callee != nil && callee.code == nil && len(t.frames) < maxCalls && a+wanted <= len(t.stack) {
+				t.top = a + 1 + args // as enter would, without the call
+				t.addFrame(a, a+1, args, wanted)
+				t.leave(a, wanted, callee.native(vm))
+			} else {
+				vm.enter(a, args, wanted)
+			}
 		case opTailCall:
 			vm.tailCall(a, t.count(a+1, in.b))
 		case opReturn:

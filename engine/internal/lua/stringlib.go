@@ -131,7 +131,8 @@ func search(vm *VM, find bool) int {
 		return vm.Return(integer(start+at+1), integer(start+at+len(pattern)))
 	}
 	pattern, anchored := strings.CutPrefix(pattern, "^")
-	m := newMatcher(vm, text, pattern)
+	var m matcher
+	m.prepare(vm, text, pattern)
 	switch {
 	case !m.seek(start, anchored):
 		return vm.Return(Nil)
@@ -156,7 +157,8 @@ func nextMatch(vm *VM) int {
 	text, _ := state.array[0].Text()
 	pattern, _ := state.array[1].Text()
 	start, _ := state.array[2].Number()
-	m := newMatcher(vm, text, pattern)
+	var m matcher
+	m.prepare(vm, text, pattern)
 	if !m.seek(int(max(Truncate(start), 0)), false) {
 		return 0
 	}
@@ -176,7 +178,8 @@ func gsub(vm *VM) int {
 	if anchored {
 		most = min(most, 1)
 	}
-	m, out := newMatcher(vm, text, pattern), buffer{vm: vm}
+	m, out := matcher{}, buffer{vm: vm}
+	m.prepare(vm, text, pattern)
 	count, copied := 0, 0
 	for from := 0; count < most && m.seek(from, anchored); count++ {
 		out.add(text[copied:m.start])
