@@ -129,6 +129,28 @@ func TestStopKeepsTheLinesBeforeTheCommand(t *testing.T) {
 	}
 }
 
+func TestOnlyACommandThatMayTakeLongIsShownBeforeItRuns(t *testing.T) {
+	const range3 = "LRANGE l 0 -1\nLRANGE l 0 -1\nLRANGE l 0 -1"
+	for name, c := range map[string]struct {
+		before, text string
+		micros       int64 // that each command takes
+		entries      int   // of the first step
+	}{
+		"little data":    {"", range3, 0, 6},
+		"much data":      {"SET big " + strings.Repeat("x", 5<<20), range3, 0, 1},
+		"a long line":    {"", "HSCAN h 0 MATCH " + strings.Repeat("*a", 200), 0, 1},
+		"no keys":        {"", "KEYS *", 0, 1},
+		"a step goes on": {"", range3, turn/2 + 1, 5},
+	} {
+		r := newRig(t, Options{Record: true})
+		r.play(c.before)
+		r.Submit(&Job{Text: c.text, Before: func() { r.micros += c.micros }})
+		if r.Step(); len(r.flush()) != c.entries {
+			t.Errorf("%s: the transcript has %d entries, want %d new ones", name, len(r.entries), c.entries)
+		}
+	}
+}
+
 func TestAJobGoesOnFromItsPositionAfterAMove(t *testing.T) {
 	r := newRig(t, Options{Record: true})
 	job := &Job{Text: "w> BLPOP q 0\n> INCR n\n> KEYS *\n> INCR n\n> RPUSH q a"}

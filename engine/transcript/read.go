@@ -81,8 +81,8 @@ type reader struct {
 func (r *reader) guesses() bool { return r.Lookup != nil && !r.Typed }
 
 func (r *reader) read(text string) {
-	// Once the first pass has seen such a prompt, the rest of the form makes no difference.
-	for r.rest = text; r.rest != "" && r.Needs == 0 && (!r.seen.ownPrompts || r.form != form{}); {
+	isSurvey := r.form == form{} && !r.oneLine // after one of redis-cli's own prompts, nothing that it could see matters
+	for r.rest = text; r.rest != "" && r.Needs == 0 && (!isSurvey || !r.seen.ownPrompts); {
 		source := r.rest
 		var line string
 		line, r.rest, _ = strings.Cut(source, "\n")

@@ -128,7 +128,8 @@ func (j *json) bulk(s string) {
 
 func (j *json) array(elems []resp.Reply, version resp.Protocol) {
 	j.open('[')
-	for _, elem := range elems {
+	for i, elem := range elems {
+		resp.Prefetch(elems, i)
 		if cap(j.buf) > 1<<16 && cap(j.buf)-len(j.buf) < 1<<10 { // append would add only a quarter, and leave four times the garbage
 			j.buf = append(make([]byte, 0, 2*cap(j.buf)), j.buf...)
 		}
