@@ -156,6 +156,12 @@ func (c *Console) begin() {
 	c.log(&session.Event{Action: session.Start, Args: []string{string(c.live.snapshot())}})
 }
 
+// Close ends any paused script, which would keep the console's data alive.
+func (c *Console) Close() {
+	c.Present()
+	c.live.servers.Abandon()
+}
+
 // Engine returns the default server, to look at. Whatever changes it goes through the console.
 func (c *Console) Engine() *engine.Engine { return c.live.servers.Default }
 

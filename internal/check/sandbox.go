@@ -16,6 +16,9 @@ import (
 type sandbox struct{ console *console.Console }
 
 func (s *sandbox) reset(exercise bool, files load.Files) error {
+	if s.console != nil {
+		s.console.Close()
+	}
 	s.console = console.New(console.Options{Now: time.Now().UnixMilli()})
 	if exercise {
 		s.console = lesson.Start(0)

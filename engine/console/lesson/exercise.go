@@ -86,7 +86,7 @@ type trial struct {
 
 func (x Exercise) judge(jobsFor func(Round) ([]console.Job, error)) ([]Verdict, error) {
 	t := trial{Exercise: x, jobsFor: jobsFor, start: Start(x.Now)}
-	defer t.start.Servers().Abandon()
+	defer t.start.Close()
 	t.start.Files = load.Only(x.Files, load.Named(t.start.Reader(), slices.Concat(x.Setups, x.Variants, []string{x.Goal, x.Solution})...))
 	sections, err := readGoal(t.start, x.Goal)
 	if err == nil {
@@ -141,7 +141,7 @@ func (t *trial) try(start *console.Console, round Round, s section) (*attempt, [
 	if err != nil {
 		return nil, nil, err
 	}
-	defer c.Servers().Abandon()
+	defer c.Close()
 	a, err := newAttempt(c, jobs, rival, round.Gap)
 	if err != nil {
 		return nil, nil, err
@@ -168,7 +168,7 @@ func (t *trial) holdToSolution(start *console.Console, variant string, verdicts 
 func (t *trial) vary(i int, earlier []Verdict) (Verdict, error) {
 	start, err := t.start.Copy()
 	if err == nil {
-		defer start.Servers().Abandon()
+		defer start.Close()
 		err = setUp(start, t.Variants[i])
 	}
 	if err != nil {

@@ -100,7 +100,7 @@ func (x Exercise) Predicted(c *console.Console) (last Outcome, err error) {
 
 func (x Exercise) judgePrediction(answer string) ([]Verdict, error) {
 	c := Start(x.Now)
-	defer c.Servers().Abandon()
+	defer c.Close()
 	last, err := x.Predicted(c)
 	if err != nil {
 		return nil, err

@@ -109,11 +109,9 @@ func (h *Host) Handle(sandbox int, bytes []byte) (idle int64) {
 	return -1
 }
 
-// close also ends a paused script, which would keep the sandbox's data alive.
 func (h *Host) close(sandbox int) {
 	if c := h.consoles[sandbox]; c != nil {
-		c.Present()
-		c.Servers().Abandon()
+		c.Close()
 	}
 	delete(h.consoles, sandbox)
 }

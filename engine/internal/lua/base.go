@@ -216,7 +216,7 @@ func toNumber(vm *VM) int {
 	text := vm.stringArg(1)
 	vm.scan(text)
 	vm.checkArg(2 <= base && base <= 36, 2, "base out of range")
-	text, negative := strings.CutPrefix(strings.Trim(chars.CString(text), chars.Spaces), "-")
+	text, negative := strings.CutPrefix(chars.Trim(chars.CString(text)), "-")
 	if !negative {
 		text = strings.TrimPrefix(text, "+")
 	}

@@ -5,7 +5,6 @@ package lua
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/kvplay/kvplay/engine/internal/chars"
 	"github.com/kvplay/kvplay/engine/internal/num"
@@ -35,7 +34,7 @@ func ToNumber(v Value) (float64, bool) {
 	}
 	text = chars.CString(text)
 	n, rest, _ := num.LeadingFloat(text)
-	return n, len(rest) < len(text) && strings.TrimLeft(rest, chars.Spaces) == ""
+	return n, len(rest) < len(text) && chars.TrimStart(rest) == ""
 }
 
 // appendNumber is C's %.*g.

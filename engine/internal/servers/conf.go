@@ -133,7 +133,7 @@ func (c *configuration) read(text string) error {
 	number := 0
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
-		if line = strings.Trim(line, chars.Spaces); line == "" || line[0] == '#' {
+		if line = chars.Trim(line); line == "" || line[0] == '#' {
 			continue
 		}
 		words, err := transcript.Split(line)

@@ -53,7 +53,7 @@ func (n *Node) RewriteConfig() error {
 	}
 	rest, written := n.directives(), map[string]bool{}
 	for _, line := range old {
-		word, _, _ := strings.Cut(strings.ReplaceAll(strings.Trim(line, chars.Spaces), "\t", " "), " ")
+		word, _, _ := strings.Cut(strings.ReplaceAll(chars.Trim(line), "\t", " "), " ")
 		name := config.Name(chars.Lower(word))
 		if !config.Exists(name) && !isKind(name) && name != "user" {
 			lines = append(lines, line)

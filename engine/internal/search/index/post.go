@@ -217,7 +217,7 @@ func eachTag(f *schema.Field, value string, visit func(string)) {
 	for more := true; more; {
 		var tag string
 		tag, value, more = strings.Cut(value, f.Separator)
-		if tag = strings.Trim(tag, chars.Spaces); tag != "" || f.IndexEmpty {
+		if tag = chars.Trim(tag); tag != "" || f.IndexEmpty {
 			visit(tag[:min(len(tag), maxTag)])
 		}
 	}
