@@ -59,7 +59,10 @@ func readConns(r *codec.Reader) []*conn {
 // restore returns the machine that a snapshot and its patches describe.
 func (c *Console) restore(states ...Piece) (*machine, error) {
 	m := c.newMachine()
-	return m, m.load(states...)
+	if err := m.load(states...); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // load replaces the servers and their connections, or fails and changes nothing.

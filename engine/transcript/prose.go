@@ -31,7 +31,7 @@ func (r Reader) Rate(line string) Likelihood {
 	}
 	step, _ := (&reader{Reader: Reader{Lookup: r.Lookup}}).command(line)
 	args := step.Args
-	if step.Err != nil {
+	if len(args) == 0 {
 		args = strings.Fields(line)
 	}
 	known, fits := r.Lookup(args)
